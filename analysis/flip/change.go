@@ -1,0 +1,71 @@
+// Package flip finds the defaults that change between releases.
+package flip
+
+import (
+	"encoding/json"
+
+	"observe/internal/fact"
+)
+
+// Difference is what changes between two releases, netted over all that lie between.
+type Difference struct {
+	// Changes is ordered by rank, and then by key.
+	Changes []Change       `json:"changes"`
+	Schemas []SchemaChange `json:"schemas"`
+	Added   []string       `json:"added"`
+	Removed []string       `json:"removed"`
+	Renamed []Rename       `json:"renamed"`
+	// Gaps is what could not be compared: unknown values and lost coverage.
+	Gaps []fact.Gap `json:"gaps"`
+	// Blind is set when so little could be compared that an empty Changes means nothing.
+	Blind bool `json:"blind"`
+	// Leads are lines of the release notes that speak of a default and match no change. They are not verified.
+	Leads []string `json:"leads"`
+}
+
+// Change is one default with two values.
+type Change struct {
+	// Key is what a user would type. Where NoKey is set, it is the symbol in the source.
+	Key   string          `json:"key"`
+	NoKey bool            `json:"no_key,omitempty"`
+	Old   json.RawMessage `json:"old"`
+	New   json.RawMessage `json:"new"`
+	// Rank is 1 for what widens access, spends money or deletes data, 2 for other
+	// switches and modes, 3 for numbers and lists, and 4 for the rest.
+	Rank int `json:"rank"`
+	// Evidence is a permalink to the source of the new value, or its path where there is no address.
+	Evidence string    `json:"evidence"`
+	Form     fact.Form `json:"form"`
+	Notes    Mention   `json:"notes"`
+	// SetByUser is set when the user's settings have the key, so that the change does not reach them.
+	SetByUser bool `json:"set_by_user"`
+	// Pin is the command or config line that keeps the old value; empty if there is none.
+	Pin string `json:"pin,omitempty"`
+}
+
+// Important reports whether the change is of rank 1 or 2.
+func (c Change) Important() bool { return c.Rank <= 2 }
+
+// Mention says whether the release notes speak of a change.
+type Mention string
+
+// The kinds of mention.
+const (
+	Announced   Mention = "announced"
+	NotInNotes  Mention = "not_found"
+	NotesUnread Mention = "unchecked" // there were no notes to search
+)
+
+// SchemaChange is a new version of stored state: a migration, and no rollback without a backup.
+type SchemaChange struct {
+	Name     string          `json:"name"`
+	Old      json.RawMessage `json:"old"`
+	New      json.RawMessage `json:"new"`
+	Evidence string          `json:"evidence"`
+}
+
+// Rename is a key, or the root of a subtree, that moved.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}

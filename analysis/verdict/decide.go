@@ -1,0 +1,130 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"observe/analysis/release"
+	"observe/analysis/version"
+	"observe/analysis/world"
+	"observe/internal/fact"
+)
+
+// assumedAge is the age of the first baseline of a user whose version is not known.
+const assumedAge = 30 * 24 * time.Hour
+
+// Ends returns the baseline and the newest stable on its line, without reading
+// any defaults. previous is the tag to start from when the user's version is not
+// known, and may be empty.
+func Ends(p *world.Project, previous string, now time.Time) (from, to release.Release, baseline Baseline) {
+	from, baseline = start(p, previous, now)
+	line := from.Line
+	if line == "" {
+		line = version.MainLine
+	}
+	to, _ = p.Releases.LatestStable(line)
+	return from, to, baseline
+}
+
+func start(p *world.Project, previous string, now time.Time) (release.Release, Baseline) {
+	if p.Install.Version != "" {
+		if running, listed := p.Releases.Find(p.Install.Version); listed {
+			return running, Running
+		}
+		return release.Release{Version: p.Profile.Classify(p.Install.Version, "")}, Running
+	}
+	if judged, listed := p.Releases.Find(previous); listed && judged.IsStable() {
+		return judged, Previous
+	}
+	stables := p.Releases.Stables(version.MainLine)
+	for _, r := range slices.Backward(stables) {
+		if now.Sub(r.StableSince()) >= assumedAge {
+			return r, Assumed
+		}
+	}
+	if len(stables) > 0 {
+		return stables[0], Assumed
+	}
+	return release.Release{}, Assumed
+}
+
+// Decide judges the newest stable on the user's line. previous is as for Ends.
+func Decide(p *world.Project, previous string, now time.Time) Call {
+	from, to, baseline := Ends(p, previous, now)
+	call := Between(p, from, to, now)
+	if cause := unlisted(p); cause != "" {
+		call.Verdict, call.Cause = Unknown, cause
+	} else if settled, found := Settled(p, from, to, now); found {
+		alternative := Between(p, from, settled, now)
+		alternative.Baseline = baseline
+		call.Settled = &alternative
+	}
+	call.Baseline = baseline
+	return call
+}
+
+// unlisted says why a newer release could exist without our knowing, if one could.
+func unlisted(p *world.Project) string {
+	for _, source := range []fact.Source{fact.SourceReleases, fact.SourcePackages} {
+		if state := p.Facts.Sources[source]; state.Stale() && (source == fact.SourceReleases || p.Defaults != nil) {
+			return fmt.Sprintf("the %s could not be listed: %s", source, state.Cause)
+		}
+	}
+	return ""
+}
+
+// Settled returns the newest release between from and to that is as old as the
+// settling time and has no correction after it. There is none once to has settled.
+func Settled(p *world.Project, from, to release.Release, now time.Time) (release.Release, bool) {
+	hasSettled := func(r release.Release) bool { return now.Sub(r.StableSince()) >= p.Settle }
+	if hasSettled(to) {
+		return release.Release{}, false
+	}
+	stables := p.Releases.Stables(to.Line)
+	for i, r := range slices.Backward(stables) {
+		corrected := i+1 < len(stables) && stables[i+1].Corrects(r.Version)
+		if hasSettled(r) && !corrected && version.Compare(r.Version, to.Version) < 0 {
+			return r, version.Compare(r.Version, from.Version) > 0
+		}
+	}
+	return release.Release{}, false
+}
+
+// Between judges the move from one release to another.
+func Between(p *world.Project, from, to release.Release, now time.Time) Call {
+	call := Call{From: from, To: to, Baseline: Running, Tracked: p.Defaults != nil, SettlesAt: to.StableSince().Add(p.Settle)}
+	switch {
+	case to.Tag == "":
+		return call.unknown("no stable release is known")
+	case from.Channel == version.Other:
+		return call.unknown(fmt.Sprintf("%s is not a version of %s", from.Tag, p.Title))
+	case version.Compare(to.Version, from.Version) <= 0:
+		call.Verdict = Current
+		return call
+	}
+	if call.Tracked {
+		difference, err := p.Defaults.Between(from, to)
+		if err != nil {
+			return call.unknown(err.Error())
+		}
+		call.Difference = forUser(difference, p)
+		call.Snippet = snippet(call.Unpinned(), p)
+	}
+	switch {
+	case call.Difference.Blind:
+		return call.unknown("too few of the defaults could be compared")
+	case len(call.Unpinned()) > 0 || len(call.Difference.Schemas) > 0:
+		call.Verdict = Review
+	case now.Before(call.SettlesAt):
+		call.Verdict = Wait
+	default:
+		call.Verdict = Candidate
+	}
+	return call
+}
+
+func (c Call) unknown(cause string) Call {
+	c.Verdict, c.Cause = Unknown, cause
+	return c
+}

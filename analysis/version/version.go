@@ -1,0 +1,92 @@
+// Package version turns a tag into a channel, a kind, a line and an order.
+//
+// Plain semver misreads both gateways' tags, so each has rules of its own that
+// produce a semver value, and semver then does the comparing. A tag that fits
+// no rule is on the channel Other: it is kept, and is never the latest stable.
+package version
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Channel says whether a version is meant to be run.
+type Channel string
+
+// The channels.
+const (
+	Stable Channel = "stable"
+	Beta   Channel = "beta"
+	Other  Channel = "other"
+)
+
+// Kind says what a version is within its channel.
+type Kind string
+
+// The kinds.
+const (
+	KindRelease    Kind = "release"
+	KindCorrection Kind = "correction"
+	KindExtended   Kind = "extended"
+	KindBeta       Kind = "beta"
+	KindAlpha      Kind = "alpha"
+	KindCanary     Kind = "canary"
+	KindOther      Kind = "other"
+)
+
+// MainLine is the line of every version that does not continue an earlier month's.
+const MainLine = "main"
+
+// Version is a classified tag.
+type Version struct {
+	Tag string `json:"tag"`
+	// Name is the version as people say it.
+	Name    string  `json:"version"`
+	Channel Channel `json:"channel"`
+	Kind    Kind    `json:"kind"`
+	// Line is MainLine, or the month that an extended version continues, such as "2026.7".
+	Line string `json:"line,omitempty"`
+
+	scheme     int // a later tag scheme is newer than all of an earlier one
+	number     *semver.Version
+	correction uint64
+}
+
+// Compare orders two versions of one project, older first. What fits no rule comes before all else.
+func Compare(a, b Version) int {
+	switch {
+	case a.number == nil && b.number == nil:
+		return cmp.Compare(a.Tag, b.Tag)
+	case a.number == nil:
+		return -1
+	case b.number == nil:
+		return 1
+	}
+	return cmp.Or(cmp.Compare(a.scheme, b.scheme), a.number.Compare(b.number), cmp.Compare(a.correction, b.correction))
+}
+
+// Corrects reports whether v is a later correction of the same release as base.
+func (v Version) Corrects(base Version) bool {
+	return v.number != nil && base.number != nil && v.scheme == base.scheme &&
+		v.number.Equal(base.number) && v.correction > base.correction
+}
+
+func other(tag string) Version {
+	return Version{Tag: tag, Name: tag, Channel: Other, Kind: KindOther}
+}
+
+func stable(tag, name string, number *semver.Version) Version {
+	return Version{Tag: tag, Name: name, Channel: Stable, Kind: KindRelease, Line: MainLine, number: number}
+}
+
+// triple is the semver value of three runs of digits that a pattern has bounded.
+func triple(digits []string, prerelease string) *semver.Version {
+	return semver.New(integer(digits[0]), integer(digits[1]), integer(digits[2]), prerelease, "")
+}
+
+func integer(digits string) uint64 {
+	n, _ := strconv.ParseUint(digits, 10, 64) // an empty group is zero
+	return n
+}

@@ -1,0 +1,92 @@
+// Command observe watches agent gateways' releases, defaults, stars and contributors.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"observe/internal/config"
+	"observe/internal/run"
+)
+
+// The exit codes.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+	exitStale  = 3
+	exitLocked = 4
+)
+
+const description = `Exit codes: 0 done, though a source may be stale; 1 no source answered, or an
+output could not be written or handed over; 2 usage or config; 3 with --strict,
+a source is stale; 4 another run holds the lock.`
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	code := execute(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// The observatory.
+
+		// Questions.
+
+		// Defaults.
+
+		// Setting up and operating.
+	}
+}
+
+// execute runs one command line, reports its error once, and returns the exit code.
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	app := &cli.App{
+		Name:                      "observe",
+		Usage:                     "tell what changes for you in OpenClaw and Hermes, and where they are heading",
+		Description:               description,
+		Version:                   run.Version,
+		Flags:                     []cli.Flag{configFlag()},
+		Commands:                  commands(),
+		Action:                    showHelp,
+		OnUsageError:              onUsageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true,
+		Reader:                    stdin,
+		Writer:                    stdout,
+		ErrWriter:                 stderr,
+	}
+	prepare(app.Commands)
+	err := app.RunContext(ctx, args)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(stderr, "observe:", err)
+	return exitCode(err)
+}
+
+func exitCode(err error) int {
+	var usage usageError
+	var wrongConfig *config.Error
+	switch {
+	case errors.As(err, &usage), errors.As(err, &wrongConfig):
+		return exitUsage
+	case errors.Is(err, run.ErrLocked):
+		return exitLocked
+	case errors.Is(err, errStale):
+		return exitStale
+	}
+	return exitFailed
+}
+
+// errStale is the failure of `run --strict`.
+var errStale = errors.New("a source is stale")

@@ -1,0 +1,136 @@
+// Package config reads the user's TOML file. A loaded Config has every default
+// filled in and every path made absolute.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	_ "time/tzdata" // containers and Windows have no zone files
+
+	"observe/analysis/world"
+	"observe/internal/textfile"
+	"observe/internal/words"
+)
+
+// Config is the whole file.
+type Config struct {
+	// Path is the file that was read; empty when there is none.
+	Path string         `toml:"-"`
+	Zone *time.Location `toml:"-"`
+
+	Timezone string         `toml:"timezone"`
+	Language words.Language `toml:"language"`
+	DataDir  string         `toml:"data_dir"`
+	Settle   *Duration      `toml:"settle"`
+
+	Note      Note           `toml:"note"`
+	Report    Report         `toml:"report"`
+	GitHub    GitHub         `toml:"github"`
+	Defaults  Defaults       `toml:"defaults"`
+	Identity  world.Identity `toml:"identity"`
+	Gateway   Gateway        `toml:"gateway"`
+	Projects  []Project      `toml:"project"`
+	Schedule  Schedule       `toml:"schedule"`
+	Watchdogs []Watchdog     `toml:"watchdog"`
+}
+
+// Error is a fault in the config: it names the file, the key and the mend.
+type Error struct {
+	Path, Key, Problem string
+}
+
+func (e *Error) Error() string {
+	parts := []string{cmp.Or(e.Path, "config")}
+	if e.Key != "" {
+		parts = append(parts, e.Key)
+	}
+	return strings.Join(append(parts, e.Problem), ": ")
+}
+
+// DefaultPath is where the config is when neither --config nor OBSERVE_CONFIG says.
+func DefaultPath() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "observe", "config.toml"), err
+}
+
+// Load reads the config at path. With no path it reads the one at DefaultPath,
+// which need not exist. Its errors are of type *Error.
+func Load(path string) (*Config, error) {
+	optional := path == ""
+	if optional {
+		var err error
+		if path, err = DefaultPath(); err != nil {
+			return Parse("", nil)
+		}
+	}
+	path, err := Absolute(path, ".")
+	if err != nil {
+		return nil, &Error{Path: path, Problem: err.Error()}
+	}
+	text, err := textfile.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && optional:
+		return Parse("", nil)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, &Error{Path: path, Problem: "no such file; `observe init` writes one"}
+	case err != nil:
+		return nil, &Error{Path: path, Problem: err.Error()}
+	}
+	return Parse(path, text)
+}
+
+// Parse reads the text of the config at path, against whose folder relative paths are resolved.
+func Parse(path string, text []byte) (*Config, error) {
+	c := &Config{Path: path}
+	if err := c.decode(text); err != nil {
+		return nil, err
+	}
+	steps := []func() error{
+		c.completeTop, c.completeOutputs, c.completeGitHub, c.completeDefaults,
+		c.completeProjects, c.completeGateway, c.completeSchedule, c.completeWatchdogs,
+	}
+	for _, complete := range steps {
+		if err := complete(); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+const defaultSettle = 3 * day
+
+func (c *Config) completeTop() error {
+	c.Zone = time.Local
+	if c.Timezone != "" {
+		var err error
+		if c.Zone, err = time.LoadLocation(c.Timezone); err != nil {
+			return c.wrong("timezone", `%q is not a time zone; write it like "Asia/Seoul" or "UTC"`, c.Timezone)
+		}
+	}
+	if err := choose(c, "language", &c.Language, words.English, words.Korean); err != nil {
+		return err
+	}
+	if c.Settle == nil {
+		c.Settle = &Duration{defaultSettle}
+	}
+	if c.DataDir == "" {
+		c.DataDir = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), os.Getenv("LOCALAPPDATA"), "~/.local/share"), "observe")
+	}
+	return c.resolve("data_dir", &c.DataDir)
+}
+
+// StoreDir holds the facts and the ledger.
+func (c *Config) StoreDir() string { return filepath.Join(c.DataDir, "store") }
+
+// ClonesDir holds the git clones, which are only a cache.
+func (c *Config) ClonesDir() string { return filepath.Join(c.DataDir, "clones") }
+
+func (c *Config) wrong(key, format string, args ...any) error {
+	return &Error{Path: c.Path, Key: key, Problem: fmt.Sprintf(format, args...)}
+}

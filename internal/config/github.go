@@ -1,0 +1,52 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"observe/internal/textfile"
+)
+
+// GitHub is the [github] table. The addresses have no closing slash.
+type GitHub struct {
+	APIURL    string `toml:"api_url"`
+	WebURL    string `toml:"web_url"`
+	RawURL    string `toml:"raw_url"`
+	TokenFile string `toml:"token_file"`
+}
+
+func (c *Config) completeGitHub() error {
+	g := &c.GitHub
+	g.APIURL = cmp.Or(g.APIURL, "https://api.github.com")
+	g.WebURL = cmp.Or(g.WebURL, "https://github.com")
+	g.RawURL = cmp.Or(g.RawURL, "https://raw.githubusercontent.com")
+	return cmp.Or(
+		c.address("github.api_url", &g.APIURL),
+		c.address("github.web_url", &g.WebURL),
+		c.address("github.raw_url", &g.RawURL),
+		c.resolve("github.token_file", &g.TokenFile),
+	)
+}
+
+// GitHubToken returns the token from token_file, GITHUB_TOKEN or GH_TOKEN; empty if there is none.
+func (c *Config) GitHubToken() (string, error) {
+	if c.GitHub.TokenFile != "" {
+		return c.Secret("github.token_file", c.GitHub.TokenFile)
+	}
+	return strings.TrimSpace(cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))), nil
+}
+
+// Secret reads the one-line file that a key names.
+func (c *Config) Secret(key, path string) (string, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		// The path is left out, since people paste the secret itself there.
+		return "", c.wrong(key, "the file cannot be read; give the path of a file that holds the secret")
+	}
+	secret := strings.TrimSpace(string(text))
+	if secret == "" || strings.ContainsAny(secret, "\r\n") {
+		return "", c.wrong(key, "%s must hold the secret alone, on one line", path)
+	}
+	return secret, nil
+}

@@ -1,0 +1,69 @@
+package fact
+
+import "encoding/json"
+
+// Defaults is all that one reader found in one release.
+type Defaults struct {
+	// Reader names the reader and its version, such as "openclaw/1". Only
+	// Defaults with the same Reader are compared.
+	Reader string `json:"reader"`
+	// Version is what the release calls itself, if it says.
+	Version string `json:"version,omitempty"`
+	// Commit is what the release was built from, if it says.
+	Commit string    `json:"commit,omitempty"`
+	Values []Default `json:"values"`
+	// Keys are the config keys that the release is known to accept.
+	Keys []string `json:"keys,omitempty"`
+	// Renames maps an old key to its new name, as the release's migrations spell it out.
+	Renames map[string]string `json:"renames,omitempty"`
+	// Parts are the plugins or tables that were read. One that a later release lacks is lost coverage.
+	Parts []string `json:"parts,omitempty"`
+	// Schemas are the versions of the release's stored state, by name.
+	Schemas map[string]json.RawMessage `json:"schemas,omitempty"`
+	Gaps    []Gap                      `json:"gaps,omitempty"`
+	// Changelog is the release notes that came with the code.
+	Changelog string `json:"changelog,omitempty"`
+}
+
+// Default is one place where the code gives a value to something left unset.
+type Default struct {
+	// Key is what a user would type; empty when it is not known.
+	Key    string `json:"key,omitempty"`
+	Path   string `json:"path"` // of the source file, in the repository
+	Line   int    `json:"line,omitempty"`
+	Symbol string `json:"symbol,omitempty"`
+	Form   Form   `json:"form"`
+	// Value is compact JSON. null is a real default; what is unknown is a Gap.
+	Value json.RawMessage `json:"value"`
+}
+
+// Form is the way in which the code expresses a default.
+type Form string
+
+// The forms that need no interpretation: the key is spelled out where the value is.
+const (
+	FormTable     Form = "table"      // the project's main table of defaults
+	FormSideTable Form = "side_table" // a further table; the main one wins where both have a key
+	FormTemplate  Form = "template"   // written by an installer, so not a runtime default
+	FormWatched   Form = "watched"    // named in the user's config
+)
+
+// Gap is something that could not be read or evaluated. It is unknown, never removed.
+type Gap struct {
+	// Subject is a key, the root of a subtree of keys, a file, a plugin or a version.
+	Subject string `json:"subject"`
+	Reason  string `json:"reason"`
+}
+
+// Install is what was found of the user's own copy of a project. It holds
+// names of keys and never their values, which may be secrets.
+type Install struct {
+	// Version is the version that the user runs; empty when it is not known.
+	Version string
+	// SetKeys are the dotted paths of the leaves in the user's settings.
+	SetKeys []string
+	// SettingsRead is false when there is no settings file, or it could not be read.
+	SettingsRead bool
+	// Problem says why a settings file that exists could not be read.
+	Problem string
+}

@@ -1,0 +1,63 @@
+package fact
+
+import "time"
+
+// History is the commits of a project's default branch.
+type History struct {
+	Coverage
+	// Signatures holds each distinct name and address once, for the whole
+	// history, even when Commits holds only its recent part.
+	Signatures []Signature
+	// Commits is ordered by committer date, oldest first.
+	Commits []Commit
+}
+
+// Coverage says which commits have been collected.
+type Coverage struct {
+	// Tip is the hash that collection continues from.
+	Tip string `json:"tip,omitempty"`
+	// From is the date since which every commit is held; zero for the whole history.
+	From time.Time `json:"from,omitzero"`
+	// Until is when Tip was last known to be the head; zero if nothing is held.
+	Until time.Time `json:"until,omitzero"`
+	// Mailmap is the text of the project's .mailmap.
+	Mailmap string `json:"mailmap,omitempty"`
+	// Logins maps a lower-case address to a GitHub login, from the project's own author map.
+	Logins map[string]string `json:"logins,omitempty"`
+}
+
+// Covers reports whether every commit between the two times is held.
+func (c Coverage) Covers(from, until time.Time) bool {
+	return !c.Until.IsZero() && !c.From.After(from) && !c.Until.Before(until)
+}
+
+// Signature is a name and an address exactly as a commit spells them.
+type Signature struct {
+	Name  string
+	Email string
+	// FirstAuthored and FirstCoauthored are the earliest committer dates in
+	// each role, in Unix seconds; zero if it never had that role.
+	FirstAuthored   int64
+	FirstCoauthored int64
+}
+
+// Commit is a commit as analysis reads it. Author and Coauthors index History.Signatures.
+type Commit struct {
+	At        int64 // committer date, Unix seconds
+	Author    int32
+	Coauthors []int32
+}
+
+// LoggedCommit is a commit as a collector hands it over.
+type LoggedCommit struct {
+	Hash      string
+	At        int64 // committer date, Unix seconds
+	Author    Ident
+	Coauthors []Ident
+}
+
+// Ident is the name and address on an author or co-author line.
+type Ident struct {
+	Name  string
+	Email string
+}

@@ -1,0 +1,57 @@
+// Package load builds the world that analysis reads, from the config and the store.
+package load
+
+import (
+	"cmp"
+	"time"
+
+	"observe/analysis/release"
+	"observe/analysis/world"
+	"observe/internal/config"
+	"observe/internal/store"
+)
+
+// Scope says how much to load, so that a question pays only for what it uses.
+type Scope struct {
+	// Projects are the projects to load; nil for all.
+	Projects []config.Project
+	// Commits loads the histories, from Since on.
+	Commits bool
+	Since   time.Time
+	// Installs looks at the user's own copies of the projects.
+	Installs bool
+}
+
+// Everything is the scope of a run and of the page.
+var Everything = Scope{Commits: true, Installs: true}
+
+// World returns the world as it stood at now. It uses no network.
+func World(cfg *config.Config, st *store.Store, now time.Time, scope Scope) (world.World, error) {
+	w := world.World{Now: now.In(cfg.Zone), Identity: cfg.Identity}
+	if scope.Projects == nil {
+		scope.Projects = cfg.Projects
+	}
+	err := st.View(func(tx *store.Tx) (err error) {
+		for _, configured := range scope.Projects {
+			p := &world.Project{Name: configured.Name, Title: configured.Title(), Profile: configured.Profile, Settle: cfg.Settle.Duration}
+			if p.Facts, err = tx.Project(p.Name); err != nil {
+				return err
+			}
+			if scope.Commits {
+				if p.History, err = tx.History(p.Name, scope.Since); err != nil {
+					return err
+				}
+			}
+			w.Projects = append(w.Projects, p)
+		}
+		w.Incidents, err = tx.Incidents()
+		return err
+	})
+	for i, p := range w.Projects {
+		configured := scope.Projects[i]
+		p.URL = cfg.GitHub.WebURL + "/" + cmp.Or(p.Facts.Repository.FullName, configured.Repo)
+		p.Releases = release.Join(p.Facts, p.Profile, now)
+		p.Install.Version = configured.Running
+	}
+	return w, err
+}

@@ -1,0 +1,15 @@
+package profile
+
+import "observe/analysis/version"
+
+// OpenClaw ships as an npm package, whose bundles hold its defaults.
+var OpenClaw = &Profile{
+	Name:         "openclaw",
+	Title:        "OpenClaw",
+	Repos:        []string{"openclaw/openclaw", "moltbot/moltbot", "clawdbot/clawdbot"},
+	Classify:     version.OpenClaw,
+	Package:      "openclaw",
+	Reader:       OpenClawReader,
+	AlwaysReport: []string{"plugins.entries.memory-core.config.dreaming.enabled"},
+	Settings:     Settings{Program: "openclaw", File: "openclaw.json"},
+}

@@ -1,0 +1,84 @@
+// Package profile holds what is particular to one project, so that any other
+// project needs only a config entry. It does no I/O.
+package profile
+
+import (
+	"slices"
+	"strings"
+
+	"observe/analysis/version"
+)
+
+// Profile describes one kind of project.
+type Profile struct {
+	Name string
+	// Title is the product's name; empty for a profile that fits many projects.
+	Title string
+	// Repos are the repository's present name and then its former ones.
+	Repos []string
+	// Classify reads a tag, with the title of its release if it has one.
+	Classify func(tag, title string) version.Version
+	// Package is the npm package whose versions are releases too.
+	Package string
+	// Reader says where the defaults live.
+	Reader Reader
+	// AlwaysReport are keys whose default is stated even when it has not changed.
+	AlwaysReport []string
+	// AuthorMap is a file in the repository that maps addresses to logins.
+	AuthorMap string
+	// Settings says where the user's own settings live, and how a key is set there.
+	Settings Settings
+}
+
+// Reader names a reader of defaults.
+type Reader string
+
+// The readers. A project with none has only the values that its config entry watches.
+const (
+	NoReader       Reader = ""
+	OpenClawReader Reader = "openclaw"
+	HermesReader   Reader = "hermes"
+)
+
+// Settings describes a project's installation on the user's machine.
+type Settings struct {
+	// Program is the name of its command.
+	Program string
+	// File is the name of the settings file in the program's home folder.
+	File string
+}
+
+// Semver fits any project that tags its releases with plain versions.
+var Semver = &Profile{Name: "semver", Classify: version.Semver}
+
+// All lists the profiles.
+var All = []*Profile{OpenClaw, Hermes, Semver}
+
+// Named returns the profile with that name, or nil.
+func Named(name string) *Profile {
+	for _, p := range All {
+		if strings.EqualFold(p.Name, name) {
+			return p
+		}
+	}
+	return nil
+}
+
+// ForRepo returns the profile of a repository given as owner/name.
+func ForRepo(repo string) *Profile {
+	for _, p := range All {
+		if slices.ContainsFunc(p.Repos, func(known string) bool { return strings.EqualFold(known, repo) }) {
+			return p
+		}
+	}
+	return Semver
+}
+
+// Names lists the names of the profiles.
+func Names() []string {
+	var names []string
+	for _, p := range All {
+		names = append(names, p.Name)
+	}
+	return names
+}

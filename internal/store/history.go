@@ -1,0 +1,190 @@
+package store
+
+import (
+	"cmp"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"observe/internal/fact"
+)
+
+// Commits are kept in packed rows (see rows.go), a week of committer dates to a
+// key, so that a question reads only its window and a run rewrites only the last week:
+//
+//	commits/NAME/GENERATION/signatures   every name and address, in order of arrival
+//	commits/NAME/GENERATION/rows/WEEK    date, author and co-authors of each commit
+//	commits/NAME/GENERATION/hashes/WEEK  the start of each hash, to store no commit twice
+//
+// A history is too large for one transaction. Adding is therefore repeatable, and
+// moves the cursor last; replacing fills a new generation, and switches to it last.
+
+const (
+	secondsPerWeek = 7 * 24 * 60 * 60
+	// commitsPerWrite keeps a transaction well inside Badger's limit.
+	commitsPerWrite = 100_000
+)
+
+type historyHead struct {
+	fact.Coverage
+	Generation int `json:"generation"`
+}
+
+func (h historyHead) prefix(name string) string {
+	return fmt.Sprintf("commits/%s/%d/", name, h.Generation)
+}
+
+func weekKey(week int64) string { return fmt.Sprintf("%012d", week) }
+
+func weekOf(unix int64) int64 { return max(unix, 0) / secondsPerWeek }
+
+func (tx *Tx) historyHead(name string) (historyHead, error) {
+	var head historyHead
+	err := tx.get("history/"+name, &head)
+	return head, err
+}
+
+// Coverage says which of a project's commits are held.
+func (tx *Tx) Coverage(name string) (fact.Coverage, error) {
+	head, err := tx.historyHead(name)
+	return head.Coverage, err
+}
+
+// SetCoverage is AddCommits with no commits, as part of a transaction.
+func (tx *Tx) SetCoverage(name string, coverage fact.Coverage) error {
+	head, err := tx.historyHead(name)
+	if err != nil {
+		return err
+	}
+	head.Coverage = coverage
+	return tx.put("history/"+name, head)
+}
+
+// History returns a project's commits since the given time, and up to a week before it.
+func (tx *Tx) History(name string, since time.Time) (fact.History, error) {
+	head, err := tx.historyHead(name)
+	if err != nil {
+		return fact.History{}, err
+	}
+	history := fact.History{Coverage: head.Coverage}
+	if history.Signatures, err = tx.signatures(head.prefix(name)); err != nil {
+		return history, err
+	}
+	var weeks [][]byte
+	err = tx.scan(head.prefix(name)+"rows/", weekKey(weekOf(since.Unix())), func(_ string, item *badger.Item) error {
+		rows, err := item.ValueCopy(nil)
+		weeks = append(weeks, rows)
+		return err
+	})
+	if err != nil {
+		return history, err
+	}
+	history.Commits, err = unpackCommits(len(history.Signatures), weeks...)
+	return history, err
+}
+
+func (tx *Tx) signatures(prefix string) ([]fact.Signature, error) {
+	packed, err := tx.bytes(prefix + "signatures")
+	if err != nil {
+		return nil, err
+	}
+	return unpackSignatures(packed)
+}
+
+// AddCommits stores those of the commits that are not yet held, and then the coverage.
+func (s *Store) AddCommits(name string, commits []fact.LoggedCommit, coverage fact.Coverage) error {
+	return s.writeCommits(name, commits, coverage, 0)
+}
+
+// ReplaceCommits stores a history in place of one that was rewritten. Until it is whole, the old one stands.
+func (s *Store) ReplaceCommits(name string, commits []fact.LoggedCommit, coverage fact.Coverage) error {
+	return s.writeCommits(name, commits, coverage, 1)
+}
+
+func (s *Store) writeCommits(name string, commits []fact.LoggedCommit, coverage fact.Coverage, newGenerations int) error {
+	return s.session(true, func(db *badger.DB) error {
+		var head historyHead
+		// A replacement that was killed may have left part of a generation.
+		err := update(db, func(tx *Tx) (err error) {
+			if head, err = tx.historyHead(name); err != nil {
+				return err
+			}
+			return tx.dropOtherGenerations(name, head)
+		})
+		if err != nil {
+			return err
+		}
+		head = historyHead{coverage, head.Generation + newGenerations}
+		for part := range slices.Chunk(commits, commitsPerWrite) {
+			if err := update(db, func(tx *Tx) error { return tx.addCommits(head.prefix(name), part) }); err != nil {
+				return err
+			}
+		}
+		return update(db, func(tx *Tx) error {
+			return cmp.Or(tx.put("history/"+name, head), tx.dropOtherGenerations(name, head))
+		})
+	})
+}
+
+func (tx *Tx) dropOtherGenerations(name string, head historyHead) error {
+	return tx.scan("commits/"+name+"/", "", func(key string, _ *badger.Item) error {
+		if strings.HasPrefix(key, head.prefix(name)) {
+			return nil
+		}
+		return tx.delete(key)
+	})
+}
+
+func (tx *Tx) addCommits(prefix string, commits []fact.LoggedCommit) error {
+	signatures, err := tx.signatures(prefix)
+	if err != nil {
+		return err
+	}
+	table := newSignatureTable(signatures)
+	byWeek := map[int64][]*fact.LoggedCommit{}
+	for i := range commits {
+		week := weekOf(commits[i].At)
+		byWeek[week] = append(byWeek[week], &commits[i])
+	}
+	for _, week := range slices.Sorted(maps.Keys(byWeek)) {
+		if err := tx.addWeek(prefix, weekKey(week), byWeek[week], table); err != nil {
+			return err
+		}
+	}
+	return tx.putBytes(prefix+"signatures", packSignatures(table.signatures))
+}
+
+// shortHash is the start of a commit's hash, which is enough to tell apart those of one week.
+type shortHash [8]byte
+
+func (tx *Tx) addWeek(prefix, week string, logged []*fact.LoggedCommit, table *signatureTable) error {
+	rowsKey, hashesKey := prefix+"rows/"+week, prefix+"hashes/"+week
+	rows, rowsErr := tx.bytes(rowsKey)
+	hashes, hashesErr := tx.bytes(hashesKey)
+	commits, unpackErr := unpackCommits(len(table.signatures), rows)
+	if err := cmp.Or(rowsErr, hashesErr, unpackErr); err != nil {
+		return err
+	}
+	held := make(map[shortHash]bool, len(commits)+len(logged))
+	for hash := range slices.Chunk(hashes, len(shortHash{})) {
+		held[shortHash(hash)] = true
+	}
+	for _, commit := range logged {
+		whole, err := hex.DecodeString(commit.Hash)
+		if err != nil || len(whole) < len(shortHash{}) {
+			return fmt.Errorf("%q is not the hash of a commit", commit.Hash)
+		}
+		if hash := shortHash(whole); !held[hash] {
+			held[hash] = true
+			hashes = append(hashes, hash[:]...)
+			commits = append(commits, table.index(commit))
+		}
+	}
+	slices.SortFunc(commits, func(a, b fact.Commit) int { return cmp.Compare(a.At, b.At) })
+	return cmp.Or(tx.putBytes(rowsKey, packCommits(commits)), tx.putBytes(hashesKey, hashes))
+}

@@ -1,0 +1,167 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"observe/internal/fact"
+)
+
+// The packed forms are runs of unsigned varints:
+//
+//	signatures  for each: first authored, first co-authored, name, address; a text is its length and its bytes
+//	rows        the number of commits; for each: seconds since the one before, author, number of co-authors, co-authors
+
+var errDamagedRows = errors.New("the stored commits are damaged")
+
+// signatureTable gives each name and address a number that never changes.
+type signatureTable struct {
+	signatures []fact.Signature
+	numbers    map[fact.Ident]int32
+}
+
+func newSignatureTable(signatures []fact.Signature) *signatureTable {
+	table := &signatureTable{signatures, make(map[fact.Ident]int32, len(signatures))}
+	for i, s := range signatures {
+		table.numbers[fact.Ident{Name: s.Name, Email: s.Email}] = int32(i)
+	}
+	return table
+}
+
+func (t *signatureTable) index(logged *fact.LoggedCommit) fact.Commit {
+	// Zero stands for "never" in a signature, so no commit may have that date.
+	commit := fact.Commit{At: max(logged.At, 1), Author: t.number(logged.Author)}
+	lower(&t.signatures[commit.Author].FirstAuthored, commit.At)
+	for _, ident := range logged.Coauthors {
+		number := t.number(ident)
+		lower(&t.signatures[number].FirstCoauthored, commit.At)
+		commit.Coauthors = append(commit.Coauthors, number)
+	}
+	return commit
+}
+
+func (t *signatureTable) number(ident fact.Ident) int32 {
+	number, known := t.numbers[ident]
+	if !known {
+		number = int32(len(t.signatures))
+		t.numbers[ident] = number
+		t.signatures = append(t.signatures, fact.Signature{Name: ident.Name, Email: ident.Email})
+	}
+	return number
+}
+
+func lower(first *int64, at int64) {
+	if *first == 0 || at < *first {
+		*first = at
+	}
+}
+
+func packSignatures(signatures []fact.Signature) []byte {
+	var packed []byte
+	for _, s := range signatures {
+		packed = binary.AppendUvarint(packed, uint64(s.FirstAuthored))
+		packed = binary.AppendUvarint(packed, uint64(s.FirstCoauthored))
+		packed = append(binary.AppendUvarint(packed, uint64(len(s.Name))), s.Name...)
+		packed = append(binary.AppendUvarint(packed, uint64(len(s.Email))), s.Email...)
+	}
+	return packed
+}
+
+func unpackSignatures(packed []byte) ([]fact.Signature, error) {
+	r, whole := unpacker{rest: packed}, string(packed)
+	text := func() string {
+		length := r.count()
+		start := len(packed) - len(r.rest)
+		r.rest = r.rest[length:]
+		return whole[start : start+length]
+	}
+	var signatures []fact.Signature
+	for len(r.rest) > 0 {
+		signatures = append(signatures, fact.Signature{FirstAuthored: int64(r.next()), FirstCoauthored: int64(r.next()), Name: text(), Email: text()})
+	}
+	return signatures, r.err
+}
+
+func packCommits(commits []fact.Commit) []byte {
+	packed := binary.AppendUvarint(nil, uint64(len(commits)))
+	var before int64
+	for _, c := range commits {
+		packed = binary.AppendUvarint(packed, uint64(c.At-before))
+		packed = binary.AppendUvarint(packed, uint64(c.Author))
+		packed = binary.AppendUvarint(packed, uint64(len(c.Coauthors)))
+		for _, coauthor := range c.Coauthors {
+			packed = binary.AppendUvarint(packed, uint64(coauthor))
+		}
+		before = c.At
+	}
+	return packed
+}
+
+// unpackCommits joins weeks of rows whose authors are among so many signatures.
+func unpackCommits(signatures int, weeks ...[]byte) ([]fact.Commit, error) {
+	total := 0
+	for _, rows := range weeks {
+		total += (&unpacker{rest: rows}).count()
+	}
+	commits := make([]fact.Commit, 0, total)
+	var coauthors []int32
+	for _, rows := range weeks {
+		if rows == nil {
+			continue
+		}
+		r := unpacker{rest: rows}
+		var at int64
+		for range r.count() {
+			at += int64(r.next())
+			commit := fact.Commit{At: at, Author: r.below(signatures)}
+			if n := r.count(); n > 0 {
+				for range n {
+					coauthors = append(coauthors, r.below(signatures))
+				}
+				commit.Coauthors = coauthors[len(coauthors)-n : len(coauthors) : len(coauthors)]
+			}
+			commits = append(commits, commit)
+		}
+		if r.err != nil {
+			return nil, r.err
+		}
+	}
+	return commits, nil
+}
+
+// unpacker reads varints. After a fault it yields zeros, and err is set.
+type unpacker struct {
+	rest []byte
+	err  error
+}
+
+func (r *unpacker) next() uint64 {
+	value, size := binary.Uvarint(r.rest)
+	if size <= 0 {
+		return r.fail()
+	}
+	r.rest = r.rest[size:]
+	return value
+}
+
+// count reads a number of things that follow, each of which takes a byte at least.
+func (r *unpacker) count() int {
+	n := r.next()
+	if n > uint64(len(r.rest)) {
+		n = r.fail()
+	}
+	return int(n)
+}
+
+func (r *unpacker) below(limit int) int32 {
+	n := r.next()
+	if n >= uint64(limit) {
+		n = r.fail()
+	}
+	return int32(n)
+}
+
+func (r *unpacker) fail() uint64 {
+	r.rest, r.err = nil, errDamagedRows
+	return 0
+}
