@@ -1,0 +1,79 @@
+package npm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+const scratchPrefix = "observe-npm-"
+
+// scratch is the temporary folder of one call of npm. Its owner holds a lock,
+// which the system releases after a kill, so that Sweep can tell what is abandoned.
+type scratch struct {
+	dir  string
+	lock *flock.Flock
+}
+
+func scratchAt(dir string) scratch { return scratch{dir, flock.New(filepath.Join(dir, "lock"))} }
+
+// work is where npm runs. It exists only once the lock is held.
+func (s scratch) work() string { return filepath.Join(s.dir, "work") }
+
+func newScratch() (scratch, error) {
+	Sweep()
+	dir, err := os.MkdirTemp("", scratchPrefix)
+	if err != nil {
+		return scratch{}, withoutPath("make a temporary folder for npm", err)
+	}
+	s := scratchAt(dir)
+	// With a package.json here, npm takes no .npmrc from the folders above.
+	err = cmp.Or(s.lock.Lock(), os.Mkdir(s.work(), 0o700), os.WriteFile(filepath.Join(s.work(), "package.json"), []byte("{}"), 0o600))
+	if err != nil {
+		s.remove()
+	}
+	return s, withoutPath("make a temporary folder for npm", err)
+}
+
+// remove reports no failure: what it leaves, the next Sweep takes.
+func (s scratch) remove() {
+	err := os.RemoveAll(s.work())
+	_ = s.lock.Unlock()
+	if err == nil {
+		_ = os.RemoveAll(s.dir)
+	}
+}
+
+// Sweep removes the downloads of processes that were killed.
+func Sweep() {
+	entries, _ := os.ReadDir(os.TempDir()) // no folder, no downloads
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), scratchPrefix) {
+			continue
+		}
+		s := scratchAt(filepath.Join(os.TempDir(), entry.Name()))
+		if _, err := os.Stat(s.work()); err != nil {
+			continue
+		}
+		if abandoned, _ := s.lock.TryLock(); abandoned {
+			s.remove()
+		}
+	}
+}
+
+// withoutPath wraps an error, if there is one, so that it can be shown in a digest.
+func withoutPath(action string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return fmt.Errorf("%s: %w", action, err)
+}
