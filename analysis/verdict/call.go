@@ -42,7 +42,7 @@ type Call struct {
 	Tracked bool
 	// Difference has SetByUser and Pin filled in.
 	Difference flip.Difference
-	// Snippet keeps the old value of every change in Unpinned that can be pinned.
+	// Snippet, merged into the settings file, keeps the old value of every change in Unpinned that can be pinned.
 	Snippet string
 	// SettlesAt is when To is, or was, as old as the settling time.
 	SettlesAt time.Time

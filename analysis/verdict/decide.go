@@ -108,8 +108,8 @@ func Between(p *world.Project, from, to release.Release, now time.Time) Call {
 		if err != nil {
 			return call.unknown(err.Error())
 		}
-		call.Difference = forUser(difference, p)
-		call.Snippet = snippet(call.Unpinned(), p)
+		call.Difference = ForUser(difference, p)
+		call.Snippet = Snippet(call.Unpinned(), p)
 	}
 	switch {
 	case call.Difference.Blind:

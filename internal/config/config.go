@@ -38,6 +38,7 @@ type Config struct {
 	Projects  []Project      `toml:"project"`
 	Schedule  Schedule       `toml:"schedule"`
 	Watchdogs []Watchdog     `toml:"watchdog"`
+	Opinion   Opinion        `toml:"opinion"`
 }
 
 // Error is a fault in the config: it names the file, the key and the mend.
@@ -93,7 +94,7 @@ func Parse(path string, text []byte) (*Config, error) {
 	}
 	steps := []func() error{
 		c.completeTop, c.completeOutputs, c.completeGitHub, c.completeDefaults,
-		c.completeProjects, c.completeGateway, c.completeSchedule, c.completeWatchdogs,
+		c.completeProjects, c.completeGateway, c.completeSchedule, c.completeWatchdogs, c.completeOpinion,
 	}
 	for _, complete := range steps {
 		if err := complete(); err != nil {

@@ -54,16 +54,3 @@ type Gap struct {
 	Subject string `json:"subject"`
 	Reason  string `json:"reason"`
 }
-
-// Install is what was found of the user's own copy of a project. It holds
-// names of keys and never their values, which may be secrets.
-type Install struct {
-	// Version is the version that the user runs; empty when it is not known.
-	Version string
-	// SetKeys are the dotted paths of the leaves in the user's settings.
-	SetKeys []string
-	// SettingsRead is false when there is no settings file, or it could not be read.
-	SettingsRead bool
-	// Problem says why a settings file that exists could not be read.
-	Problem string
-}

@@ -7,6 +7,7 @@ import (
 
 	"observe/analysis/release"
 	"observe/analysis/world"
+	"observe/collectors/install"
 	"observe/internal/config"
 	"observe/internal/store"
 )
@@ -51,7 +52,9 @@ func World(cfg *config.Config, st *store.Store, now time.Time, scope Scope) (wor
 		configured := scope.Projects[i]
 		p.URL = cfg.GitHub.WebURL + "/" + cmp.Or(p.Facts.Repository.FullName, configured.Repo)
 		p.Releases = release.Join(p.Facts, p.Profile, now)
-		p.Install.Version = configured.Running
+		if scope.Installs {
+			p.Install = install.Find(p.Profile, configured.Running, configured.Settings)
+		}
 	}
 	return w, err
 }

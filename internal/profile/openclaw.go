@@ -11,5 +11,5 @@ var OpenClaw = &Profile{
 	Package:      "openclaw",
 	Reader:       OpenClawReader,
 	AlwaysReport: []string{"plugins.entries.memory-core.config.dreaming.enabled"},
-	Settings:     Settings{Program: "openclaw", File: "openclaw.json"},
+	Settings:     Settings{Program: "openclaw", File: "openclaw.json", FileVariable: "OPENCLAW_CONFIG_PATH"},
 }

@@ -46,6 +46,8 @@ type Settings struct {
 	Program string
 	// File is the name of the settings file in the program's home folder.
 	File string
+	// FileVariable is the environment variable that moves that file, if there is one.
+	FileVariable string
 }
 
 // Semver fits any project that tags its releases with plain versions.

@@ -1,0 +1,56 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"observe/analysis/flip"
+	"observe/analysis/world"
+)
+
+// ForUser returns a difference with SetByUser and Pin filled in.
+func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
+	difference.Changes = slices.Clone(difference.Changes)
+	for i, change := range difference.Changes {
+		difference.Changes[i] = ChangeForUser(change, p)
+		// The gateway carries a setting over to its new name when it migrates.
+		for _, rename := range difference.Renamed {
+			if former, moved := reroot(change.Key, rename.To, rename.From); moved && isSet(former, p.Install.SetKeys) {
+				difference.Changes[i].SetByUser = true
+			}
+		}
+	}
+	return difference
+}
+
+// ChangeForUser returns one change with SetByUser and Pin filled in.
+func ChangeForUser(change flip.Change, p *world.Project) flip.Change {
+	change.SetByUser = !change.NoKey && isSet(usersKey(change.Key, p), p.Install.SetKeys)
+	change.Pin = pin(change, p)
+	return change
+}
+
+// usersKey is a key as this user must spell it.
+func usersKey(key string, p *world.Project) string {
+	for usual, own := range p.Install.Moved {
+		if moved, ok := reroot(key, usual, own); ok {
+			return moved
+		}
+	}
+	return key
+}
+
+// isSet reports whether the settings hold the key, something inside it, or a
+// plain value in place of a table above it, as in model: "name" for model.primary.
+func isSet(key string, setKeys []string) bool {
+	return slices.ContainsFunc(setKeys, func(set string) bool { return within(set, key) || within(key, set) })
+}
+
+func within(key, root string) bool {
+	rest, ok := strings.CutPrefix(key, root)
+	return ok && (rest == "" || rest[0] == '.')
+}
+
+func reroot(key, from, to string) (string, bool) {
+	return to + strings.TrimPrefix(key, from), within(key, from)
+}
