@@ -1,20 +1,129 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
 
-// Gateway is the [gateway] table: the route that digests take.
+// The kinds of route.
+const (
+	KindStdout   = "stdout"
+	KindOpenClaw = "openclaw"
+	KindHermes   = "hermes"
+	KindHkclaw   = "hkclaw"
+	KindTelegram = "telegram"
+)
+
+// Gateway is a route to the user's chat, such as the [gateway] table.
 type Gateway struct {
+	// Key is where the table stands in the config, for messages.
+	Key string `toml:"-"`
+
 	Kind      string `toml:"kind"`
 	URL       string `toml:"url"`
 	TokenFile string `toml:"token_file"`
-	Target    string `toml:"target"`
+	Target    ID     `toml:"target"`
+	Topic     ID     `toml:"topic"`
+	// Channel is the gateway's own name for the way out, such as "discord".
+	Channel string `toml:"channel"`
+	Account string `toml:"account"`
+	Agent   string `toml:"agent"`
+	// Program is the gateway's command: a name on PATH, or a path.
+	Program string `toml:"program"`
+	// Root is hkclaw-lite's project folder.
+	Root    string `toml:"root"`
+	Picture *bool  `toml:"picture"`
+	// Fallback is tried when this route certainly did not send.
+	Fallback *Gateway `toml:"fallback"`
 }
 
-func (c *Config) completeGateway() error {
-	g := &c.Gateway
-	return cmp.Or(
-		choose(c, "gateway.kind", &g.Kind, "stdout", "openclaw", "hermes", "hkclaw", "telegram"),
-		c.address("gateway.url", &g.URL),
-		c.resolve("gateway.token_file", &g.TokenFile),
+// ID names a chat or a topic. It may be written as a number or in quotes.
+type ID string
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) error {
+	*id = ID(strings.TrimSpace(string(text)))
+	return nil
+}
+
+func (c *Config) completeGateway() error { return c.completeRoute("gateway", &c.Gateway) }
+
+// completeRoute checks the route in the table at key, and fills in its defaults.
+func (c *Config) completeRoute(key string, g *Gateway) error {
+	g.Key = key
+	if strings.TrimSpace(g.Kind) == "" && (g.Target != "" || g.URL != "") {
+		return c.wrong(key+".kind", `is missing; write "openclaw", "hermes", "hkclaw" or "telegram"`)
+	}
+	err := cmp.Or(
+		choose(c, key+".kind", &g.Kind, KindStdout, KindOpenClaw, KindHermes, KindHkclaw, KindTelegram),
+		c.address(key+".url", &g.URL),
+		c.resolve(key+".token_file", &g.TokenFile),
+		c.resolve(key+".root", &g.Root),
 	)
+	if err != nil {
+		return err
+	}
+	if filepath.Base(g.Program) != g.Program {
+		if err := c.resolve(key+".program", &g.Program); err != nil {
+			return err
+		}
+	}
+	g.Picture = cmp.Or(g.Picture, new(true))
+	g.fillByKind()
+	return cmp.Or(c.checkRoute(g), c.completeFallback(g))
+}
+
+func (g *Gateway) fillByKind() {
+	g.Channel = strings.TrimSpace(g.Channel)
+	if g.Kind == KindHkclaw {
+		g.Program = cmp.Or(g.Program, "hkclaw-lite")
+		g.Channel = cmp.Or(g.Channel, "observe")
+		return
+	}
+	g.Program = cmp.Or(g.Program, g.Kind)
+	g.Channel = strings.ToLower(cmp.Or(g.Channel, KindTelegram))
+	if g.Channel != KindTelegram {
+		return
+	}
+	// OpenClaw writes a chat as telegram:CHAT:topic:N, and Hermes as telegram:CHAT:N.
+	chat, topic, _ := strings.Cut(strings.TrimPrefix(string(g.Target), "telegram:"), ":")
+	if _, err := strconv.ParseInt(chat, 10, 64); err == nil || strings.HasPrefix(chat, "@") {
+		g.Target, g.Topic = ID(chat), cmp.Or(g.Topic, ID(strings.TrimPrefix(topic, "topic:")))
+	}
+}
+
+func (c *Config) checkRoute(g *Gateway) error {
+	_, notNumber := strconv.ParseUint(string(g.Topic), 10, 32)
+	webhook := g.Kind == KindHermes && g.URL != ""
+	switch {
+	case g.Target == "" && (g.Kind == KindOpenClaw || g.Kind == KindTelegram):
+		return c.wrong(g.Key+".target", `is missing; write the chat's id, like "-1001234567890"`)
+	case g.Topic != "" && g.Channel == KindTelegram && notNumber != nil:
+		return c.wrong(g.Key+".topic", "%q is not a topic; write its number", g.Topic)
+	case g.Topic != "" && g.Target == "":
+		return c.wrong(g.Key+".topic", "needs target, the chat that the topic is in")
+	case g.Kind == KindTelegram && g.Channel != KindTelegram:
+		return c.wrong(g.Key+".channel", "the Bot API reaches only Telegram; remove channel, or send through a gateway")
+	case webhook && g.TokenFile == "":
+		return c.wrong(g.Key+".token_file", "is missing; give the file that holds the webhook's secret, or remove url to use `hermes send`")
+	case g.Kind == KindHkclaw && g.URL != "":
+		return c.wrong(g.Key+".url", "hkclaw-lite is reached through its command; remove url, and give its project folder as root")
+	}
+	return nil
+}
+
+// completeFallback makes the fallback the Bot API and the same chat, unless it says otherwise.
+func (c *Config) completeFallback(g *Gateway) error {
+	f := g.Fallback
+	if f == nil {
+		return nil
+	}
+	f.Kind = cmp.Or(f.Kind, KindTelegram)
+	f.Picture = cmp.Or(f.Picture, g.Picture)
+	if f.Target == "" && g.Channel == KindTelegram {
+		f.Target, f.Topic, f.Account = g.Target, cmp.Or(f.Topic, g.Topic), cmp.Or(f.Account, g.Account)
+	}
+	return c.completeRoute(g.Key+".fallback", f)
 }

@@ -1,0 +1,112 @@
+// Package gateway hands a digest to the user's own gateway, as one message in
+// which upstream's text stays text, and tells whether it was sent.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"observe/internal/config"
+	"observe/internal/fact"
+)
+
+// patience bounds one exchange. OpenClaw answers only after Telegram has, and waits out its 429s.
+const patience = 2 * time.Minute
+
+// Outcome is what became of a message.
+type Outcome string
+
+// The outcomes. Only NotSent makes a second try safe from arriving twice.
+const (
+	Sent    Outcome = "sent"
+	NotSent Outcome = "not sent"
+	Unknown Outcome = "unknown"
+)
+
+// Receipt tells what became of a message.
+type Receipt struct {
+	Outcome Outcome
+	// Err is the cause, with its mend where one is known, and with no secret.
+	// It is nil when the message was sent, unless it took the fallback.
+	Err error
+
+	// pictures is the route that took the text, if it should take the picture too.
+	pictures route
+}
+
+// A route is one way to the user's chat. Its errors hold no secret, and mean
+// "certainly not sent" unless they are a doubt.
+type route interface {
+	send(ctx context.Context, digest fact.Digest) error
+	// attach sends a picture alone. A route that has no pictures does nothing.
+	attach(ctx context.Context, png []byte) error
+	// check sends nothing. It returns a few words on how a message would go.
+	check(ctx context.Context) (string, error)
+}
+
+// doubt is a failure after which the message may have arrived all the same.
+type doubt struct{ error }
+
+func (d doubt) Unwrap() error { return d.error }
+
+func doubtf(format string, args ...any) error { return doubt{fmt.Errorf(format, args...)} }
+
+// Send hands over a digest's text, through the fallback if the route certainly did not send it.
+// Only the stdout route writes to stdout.
+func Send(ctx context.Context, cfg *config.Config, to config.Gateway, digest fact.Digest, stdout io.Writer) Receipt {
+	way, err := open(cfg, to, stdout)
+	if err == nil {
+		err = way.send(ctx, digest)
+	}
+	if err == nil {
+		receipt := Receipt{Outcome: Sent}
+		if to.Picture == nil || *to.Picture {
+			receipt.pictures = way
+		}
+		return receipt
+	}
+	err = fmt.Errorf("%s: %w", to.Kind, err)
+	switch {
+	case errors.As(err, new(doubt)):
+		return Receipt{Outcome: Unknown, Err: err}
+	case to.Fallback == nil:
+		return Receipt{Outcome: NotSent, Err: err}
+	}
+	receipt := Send(ctx, cfg, *to.Fallback, digest, stdout)
+	if receipt.Err == nil {
+		receipt.Err = fmt.Errorf("%w; sent through the fallback", err)
+	} else {
+		receipt.Err = fmt.Errorf("%w; fallback: %w", err, receipt.Err)
+	}
+	return receipt
+}
+
+// Attach sends the picture after a text that was sent, the same way. It is a message
+// of its own, since a gateway's error would not tell whether a caption had arrived.
+func (r Receipt) Attach(ctx context.Context, png []byte) error {
+	if r.pictures == nil || len(png) == 0 {
+		return nil
+	}
+	return r.pictures.attach(ctx, png)
+}
+
+// Check tries a route, without its fallback, as far as it can without sending.
+// It returns a few words on how a message would go.
+func Check(ctx context.Context, cfg *config.Config, to config.Gateway) (string, error) {
+	way, err := open(cfg, to, io.Discard)
+	if err != nil {
+		return "", err
+	}
+	return way.check(ctx)
+}
+
+func open(cfg *config.Config, to config.Gateway, stdout io.Writer) (route, error) {
+	switch to.Kind {
+	case config.KindStdout:
+		return printer{cfg.Language, stdout}, nil
+	}
+	return nil, fmt.Errorf("there is no route of kind %q", to.Kind)
+}

@@ -1,0 +1,44 @@
+package outbox
+
+import (
+	"slices"
+	"time"
+
+	"observe/internal/fact"
+	"observe/internal/words"
+)
+
+// fold makes one digest of parcels, which come oldest first. The newest speaks; the
+// others follow it with their dates: first their headlines, then what only they say.
+func fold(parcels []fact.Parcel, language words.Language, zone *time.Location) fact.Digest {
+	stamp := func(p fact.Parcel) string { return p.At.In(zone).Format("2006-01-02 15:04") }
+	newest, earlier := parcels[len(parcels)-1], parcels[:len(parcels)-1]
+	digest := newest.Digest
+	if newest.Doubts > 0 {
+		digest.Headline = language.Say("gateway.repeat", words.With{"Headline": digest.Headline, "At": stamp(newest)})
+	}
+	if len(earlier) == 0 {
+		return digest
+	}
+
+	said := map[string]bool{}
+	for _, item := range digest.Items {
+		said[item] = true
+	}
+	var headlines, details []string
+	for _, p := range slices.Backward(earlier) {
+		dated := func(text string) string {
+			return language.Say("gateway.earlier", words.With{"At": stamp(p), "Text": text})
+		}
+		headlines = append(headlines, dated(p.Digest.Headline))
+		for _, item := range p.Digest.Items {
+			if !said[item] {
+				said[item] = true
+				details = append(details, dated(item))
+			}
+		}
+	}
+	digest.Items = slices.Concat(digest.Items, headlines, details)
+	digest.Footer = append(slices.Clip(digest.Footer), language.Say("gateway.folded", words.With{"Count": len(earlier)}))
+	return digest
+}

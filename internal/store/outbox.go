@@ -1,0 +1,37 @@
+package store
+
+import (
+	"errors"
+	"slices"
+
+	"observe/internal/fact"
+)
+
+// The outbox has these keys:
+//
+//	outbox/ID     fact.Parcel
+//	picture/ID    its picture, as plain PNG
+
+// Parcels returns the outbox, oldest first.
+func (tx *Tx) Parcels() ([]fact.Parcel, error) {
+	parcels, err := list[fact.Parcel](tx, "outbox/")
+	slices.SortStableFunc(parcels, func(a, b fact.Parcel) int { return a.At.Compare(b.At) })
+	return parcels, err
+}
+
+// SetParcel adds a parcel to the outbox, or replaces the one with its ID.
+func (tx *Tx) SetParcel(parcel fact.Parcel) error { return tx.put("outbox/"+parcel.ID, parcel) }
+
+// DeleteParcel removes a parcel and its picture.
+func (tx *Tx) DeleteParcel(id string) error {
+	return errors.Join(tx.delete("outbox/"+id), tx.DeletePicture(id))
+}
+
+// Picture returns a parcel's picture; nil if it has none.
+func (tx *Tx) Picture(id string) ([]byte, error) { return tx.bytes("picture/" + id) }
+
+// SetPicture replaces a parcel's picture.
+func (tx *Tx) SetPicture(id string, png []byte) error { return tx.putBytes("picture/"+id, png) }
+
+// DeletePicture removes a parcel's picture.
+func (tx *Tx) DeletePicture(id string) error { return tx.delete("picture/" + id) }
