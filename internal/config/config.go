@@ -39,6 +39,10 @@ type Config struct {
 	Schedule  Schedule       `toml:"schedule"`
 	Watchdogs []Watchdog     `toml:"watchdog"`
 	Opinion   Opinion        `toml:"opinion"`
+	Serve     Serve          `toml:"serve"`
+
+	BackupAges     []BackupAge    `toml:"backup_age"`
+	SecretExpiries []SecretExpiry `toml:"secret_expiry"`
 }
 
 // Error is a fault in the config: it names the file, the key and the mend.
@@ -94,7 +98,8 @@ func Parse(path string, text []byte) (*Config, error) {
 	}
 	steps := []func() error{
 		c.completeTop, c.completeOutputs, c.completeGitHub, c.completeDefaults,
-		c.completeProjects, c.completeGateway, c.completeSchedule, c.completeWatchdogs, c.completeOpinion,
+		c.completeProjects, c.completeGateway, c.completeOpinion,
+		c.completeSchedule, c.completeServe, c.completeWatchdogs, c.completeReminders,
 	}
 	for _, complete := range steps {
 		if err := complete(); err != nil {
