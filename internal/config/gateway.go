@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -20,6 +19,8 @@ const (
 type Gateway struct {
 	// Key is where the table stands in the config, for messages.
 	Key string `toml:"-"`
+	// Behind is the kind of the route that this one is the fallback of.
+	Behind string `toml:"-"`
 
 	Kind      string `toml:"kind"`
 	URL       string `toml:"url"`
@@ -60,19 +61,18 @@ func (c *Config) completeRoute(key string, g *Gateway) error {
 		choose(c, key+".kind", &g.Kind, KindStdout, KindOpenClaw, KindHermes, KindHkclaw, KindTelegram),
 		c.address(key+".url", &g.URL),
 		c.resolve(key+".token_file", &g.TokenFile),
-		c.resolve(key+".root", &g.Root),
 	)
 	if err != nil {
 		return err
 	}
-	if filepath.Base(g.Program) != g.Program {
+	if strings.ContainsAny(g.Program, `/\`) {
 		if err := c.resolve(key+".program", &g.Program); err != nil {
 			return err
 		}
 	}
 	g.Picture = cmp.Or(g.Picture, new(true))
 	g.fillByKind()
-	return cmp.Or(c.checkRoute(g), c.completeFallback(g))
+	return cmp.Or(c.resolve(key+".root", &g.Root), c.checkRoute(g), c.completeFallback(g))
 }
 
 func (g *Gateway) fillByKind() {
@@ -80,6 +80,7 @@ func (g *Gateway) fillByKind() {
 	if g.Kind == KindHkclaw {
 		g.Program = cmp.Or(g.Program, "hkclaw-lite")
 		g.Channel = cmp.Or(g.Channel, "observe")
+		g.Root = cmp.Or(g.Root, "~")
 		return
 	}
 	g.Program = cmp.Or(g.Program, g.Kind)
@@ -120,7 +121,7 @@ func (c *Config) completeFallback(g *Gateway) error {
 	if f == nil {
 		return nil
 	}
-	f.Kind = cmp.Or(f.Kind, KindTelegram)
+	f.Kind, f.Behind = cmp.Or(f.Kind, KindTelegram), g.Kind
 	f.Picture = cmp.Or(f.Picture, g.Picture)
 	if f.Target == "" && g.Channel == KindTelegram {
 		f.Target, f.Topic, f.Account = g.Target, cmp.Or(f.Topic, g.Topic), cmp.Or(f.Account, g.Account)

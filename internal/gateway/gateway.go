@@ -104,9 +104,24 @@ func Check(ctx context.Context, cfg *config.Config, to config.Gateway) (string, 
 }
 
 func open(cfg *config.Config, to config.Gateway, stdout io.Writer) (route, error) {
-	switch to.Kind {
-	case config.KindStdout:
-		return printer{cfg.Language, stdout}, nil
+	var secret string
+	if to.TokenFile != "" {
+		var err error
+		if secret, err = cfg.Secret(to.Key+".token_file", to.TokenFile); err != nil {
+			return nil, err
+		}
 	}
-	return nil, fmt.Errorf("there is no route of kind %q", to.Kind)
+	switch {
+	case to.Kind == config.KindOpenClaw:
+		return newOpenClaw(cfg, to, secret), nil
+	case to.Kind == config.KindHermes && to.URL != "":
+		return webhook{to, cfg.Language, secret}, nil
+	case to.Kind == config.KindHermes:
+		return hermes{to, cfg.Language}, nil
+	case to.Kind == config.KindHkclaw:
+		return newHkclaw(cfg, to)
+	case to.Kind == config.KindTelegram:
+		return newBot(cfg, to, secret)
+	}
+	return printer{cfg.Language, stdout}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode/utf16"
 
+	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/words"
 )
@@ -22,6 +23,15 @@ var (
 	// smallRoom is under Discord's 2000, and the 17 lines at which OpenClaw splits for it.
 	smallRoom = room{units: 1900, lines: 17}
 )
+
+// renderFor writes a digest in the route's own dialect if the channel is
+// Telegram. Gateways pass markup on to other channels unread, so those get plain text.
+func (d dialect) renderFor(channel string, digest fact.Digest, language words.Language) string {
+	if channel == config.KindTelegram {
+		return d.render(digest, language, telegramRoom)
+	}
+	return plain.render(digest, language, smallRoom)
+}
 
 // Text is the digest as one plain message, with no closing line break. It is
 // inert in a terminal, and when a gateway's scheduler posts it.

@@ -1,0 +1,158 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/words"
+)
+
+// openClaw sends with the gateway's message tool over HTTP, and with its command where HTTP is ruled out.
+type openClaw struct {
+	to       config.Gateway
+	language words.Language
+	settings openClawSettings
+	address  string
+	secret   string
+	agent    string
+	// ruledOut says why HTTP will not do; nil while it may.
+	ruledOut error
+}
+
+// newOpenClaw takes from OpenClaw's own settings whatever the route leaves out, unless the gateway is on another machine.
+func newOpenClaw(cfg *config.Config, to config.Gateway, secret string) *openClaw {
+	o := &openClaw{to: to, language: cfg.Language, address: to.URL, secret: secret, agent: to.Agent}
+	if !o.isLocal() {
+		return o
+	}
+	o.settings = readOpenClawSettings(cfg)
+	o.address = cmp.Or(to.URL, o.settings.address())
+	o.agent = cmp.Or(to.Agent, o.settings.agent(to.Channel, to.Account))
+	own, known := o.settings.secret()
+	o.secret = cmp.Or(secret, own)
+	switch {
+	case to.URL == "" && !o.settings.servesPlainHTTP():
+		o.ruledOut = cmp.Or(o.settings.problem, errors.New("the gateway is remote or uses TLS"))
+	case secret == "" && !known:
+		o.ruledOut = errors.New("only OpenClaw can read its secret, and there is no token_file")
+	}
+	return o
+}
+
+func (o *openClaw) isLocal() bool { return o.to.URL == "" || isLocal(o.to.URL) }
+
+func (o *openClaw) send(ctx context.Context, digest fact.Digest) error {
+	text := markdown.renderFor(o.to.Channel, digest, o.language)
+	return o.either(
+		func() error { return o.invoke(ctx, object{"message": text}) },
+		func() error { return o.callSend(ctx, object{"message": text}) },
+	)
+}
+
+func (o *openClaw) attach(ctx context.Context, png []byte) error {
+	picture := object{"buffer": base64.StdEncoding.EncodeToString(png), "filename": "observe.png", "contentType": "image/png", "silent": true}
+	return o.either(
+		func() error { return o.invoke(ctx, picture) },
+		func() error { return o.callAttach(ctx, png) },
+	)
+}
+
+func (o *openClaw) check(ctx context.Context) (string, error) {
+	err := o.either(
+		// dryRun works only inside args. Beside them it is ignored, and the message is sent.
+		func() error { return o.invoke(ctx, object{"message": "observe doctor", "dryRun": true}) },
+		func() error { return o.callHealth(ctx) },
+	)
+	if o.ruledOut != nil {
+		return fmt.Sprintf("through `openclaw gateway call send`, as %v", o.ruledOut), err
+	}
+	return "over HTTP at " + o.address, err
+}
+
+// either tries HTTP, and the command if HTTP is ruled out or turns out to be.
+func (o *openClaw) either(overHTTP, byCommand func() error) error {
+	if o.ruledOut == nil {
+		if err := overHTTP(); o.ruledOut == nil {
+			return err
+		}
+	}
+	if !o.isLocal() {
+		// The command here would reach another gateway than the one at url.
+		return o.ruledOut
+	}
+	if err := byCommand(); err != nil {
+		return fmt.Errorf("%s, and its command failed: %w", o.ruledOut.Error(), err)
+	}
+	return nil
+}
+
+// addressed adds what both ways need to find the chat. Its key is new each time:
+// under an old one OpenClaw would repeat its old answer, even an error.
+func (o *openClaw) addressed(message object, targetField string) object {
+	return message.with("channel", o.to.Channel).with(targetField, string(o.to.Target)).with("threadId", string(o.to.Topic)).
+		with("accountId", o.to.Account).with("idempotencyKey", "observe-"+rand.Text())
+}
+
+// toolAnswer is the body of an answer from /tools/invoke.
+type toolAnswer struct {
+	OK     bool `json:"ok"`
+	Result struct {
+		Details struct {
+			Status    string `json:"status"`
+			MessageID any    `json:"messageId"`
+			// Result is where channels other than Telegram put the id.
+			Result struct {
+				MessageID any `json:"messageId"`
+			} `json:"result"`
+		} `json:"details"`
+	} `json:"result"`
+	Error struct {
+		Message string `json:"message"`
+	} `json:"error"`
+}
+
+func (o *openClaw) invoke(ctx context.Context, message object) error {
+	header := jsonHeader()
+	if o.secret != "" {
+		header.Set("Authorization", "Bearer "+o.secret)
+	}
+	body := object{"tool": "message", "args": o.addressed(message, "target").with("action", "send")}.with("agentId", o.agent)
+	got, err := request(ctx, http.MethodPost, o.address+"/tools/invoke", header, body.json())
+	if err != nil {
+		return err
+	}
+	var said toolAnswer
+	_ = json.Unmarshal(got.body, &said) // the status speaks where the body does not
+	details := said.Result.Details
+
+	switch got.status {
+	case http.StatusOK:
+		switch {
+		case said.OK && (details.MessageID != nil || details.Result.MessageID != nil || message["dryRun"] == true):
+			return nil
+		case details.Status == "suppressed":
+			return errors.New("it suppressed the message; see its log and its hooks")
+		}
+		return got.refusal("there is no message id in the answer; check url")
+	case http.StatusUnauthorized:
+		err := errors.New("it refused the secret (401); put the gateway's token or password in the file that token_file names")
+		if o.to.TokenFile == "" {
+			o.ruledOut = err
+		}
+		return err
+	case http.StatusNotFound:
+		o.ruledOut = errors.New(`it offers no message tool over HTTP (404; tools.alsoAllow: ["message"] would)`)
+		return o.ruledOut
+	case http.StatusInternalServerError:
+		return got.refusal("the cause is in its log, on a [tools-invoke] line; check target, account and agent")
+	}
+	return got.refusal(quote(said.Error.Message, o.secret))
+}
