@@ -12,9 +12,10 @@ type Difference struct {
 	// Changes is ordered by rank, and then by key.
 	Changes []Change       `json:"changes"`
 	Schemas []SchemaChange `json:"schemas"`
-	Added   []string       `json:"added"`
-	Removed []string       `json:"removed"`
-	Renamed []Rename       `json:"renamed"`
+	// Added and Removed name a whole subtree by its root.
+	Added   []string `json:"added"`
+	Removed []string `json:"removed"`
+	Renamed []Rename `json:"renamed"`
 	// Gaps is what could not be compared: unknown values and lost coverage.
 	Gaps []fact.Gap `json:"gaps"`
 	// Blind is set when so little could be compared that an empty Changes means nothing.
@@ -30,6 +31,11 @@ type Change struct {
 	NoKey bool            `json:"no_key,omitempty"`
 	Old   json.RawMessage `json:"old"`
 	New   json.RawMessage `json:"new"`
+	// Keep is the value to give Key to keep the old behaviour: Old, but for a
+	// model, with its vendor. It is nil where no setting can do that.
+	Keep json.RawMessage `json:"keep,omitempty"`
+	// Retired is set when the new release no longer accepts the key.
+	Retired bool `json:"retired,omitempty"`
 	// Rank is 1 for what widens access, spends money or deletes data, 2 for other
 	// switches and modes, 3 for numbers and lists, and 4 for the rest.
 	Rank int `json:"rank"`

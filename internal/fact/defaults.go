@@ -20,7 +20,9 @@ type Defaults struct {
 	Parts []string `json:"parts,omitempty"`
 	// Schemas are the versions of the release's stored state, by name.
 	Schemas map[string]json.RawMessage `json:"schemas,omitempty"`
-	Gaps    []Gap                      `json:"gaps,omitempty"`
+	// SchemasPath is the file that declares them.
+	SchemasPath string `json:"schemas_path,omitempty"`
+	Gaps        []Gap  `json:"gaps,omitempty"`
 	// Changelog is the release notes that came with the code.
 	Changelog string `json:"changelog,omitempty"`
 }
@@ -32,7 +34,11 @@ type Default struct {
 	Path   string `json:"path"` // of the source file, in the repository
 	Line   int    `json:"line,omitempty"`
 	Symbol string `json:"symbol,omitempty"`
-	Form   Form   `json:"form"`
+	// In is the function that reads the key.
+	In   string `json:"in,omitempty"`
+	Form Form   `json:"form"`
+	// Vendor is the provider of a default model, which the user writes before it as "vendor/model".
+	Vendor string `json:"vendor,omitempty"`
 	// Value is compact JSON. null is a real default; what is unknown is a Gap.
 	Value json.RawMessage `json:"value"`
 }
@@ -46,6 +52,17 @@ const (
 	FormSideTable Form = "side_table" // a further table; the main one wins where both have a key
 	FormTemplate  Form = "template"   // written by an installer, so not a runtime default
 	FormWatched   Form = "watched"    // named in the user's config
+)
+
+// The forms of a project that has no table of defaults.
+const (
+	FormConstant   Form = "constant"   // a constant; it has a Key only where it is known to be that key's default
+	FormFallback   Form = "fallback"   // what the code takes when it finds the key unset
+	FormComparison Form = "comparison" // a switch read as "is true", so off, or as "is not false", so on
+	FormGuard      Form = "guard"      // the same in a condition, which may be asking only whether it was set
+	FormComputed   Form = "computed"   // the code works out a value as it runs; Value is null and means nothing
+	FormSchema     Form = "schema"     // declared in a schema or a plugin's manifest
+	FormHelp       Form = "help"       // stated in the key's help text, which can lag behind the code
 )
 
 // Gap is something that could not be read or evaluated. It is unknown, never removed.

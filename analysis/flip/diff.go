@@ -1,0 +1,128 @@
+package flip
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"observe/internal/fact"
+)
+
+// Context is what Diff needs to know beyond the two releases.
+type Context struct {
+	// Notes are the release notes of the interval. The new release's changelog is searched too.
+	Notes string
+	// SourceURL is the root of the new release's source, such as
+	// https://github.com/o/r/blob/REF. Without it, evidence is a bare path.
+	SourceURL string
+	// AlwaysReport are the keys whose changes have at least rank 2.
+	AlwaysReport []string
+}
+
+// pair is one default as the old and the new release have it.
+type pair struct {
+	key      string // empty when it is not known
+	old, new fact.Default
+}
+
+// Diff compares the defaults that one reader found in two releases.
+func Diff(old, new fact.Defaults, context Context) Difference {
+	keys := compareKeys(old, new)
+	pairs, computed := pairKeys(old, new, keys)
+	pairs = append(pairs, pairConstants(old, new, pairs, keys)...)
+	notes := readNotes(context.Notes, new.Changelog, old.Version)
+
+	changes := []Change{}
+	for _, p := range mergeCauses(pairs) {
+		change := p.change(keys)
+		change.Evidence = context.link(p.new.Path, p.new.Line)
+		change.Notes = notes.mention(change)
+		change.Rank = rank(change, p.old.Vendor != p.new.Vendor)
+		if change.Form != fact.FormTemplate && slices.Contains(context.AlwaysReport, change.Key) {
+			change.Rank = min(change.Rank, 2)
+		}
+		changes = append(changes, change)
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Evidence, b.Evidence))
+	})
+	gaps, blind := coverage(old, new)
+	return Difference{
+		Changes: changes,
+		Schemas: compareSchemas(old, new, context),
+		Added:   keys.added,
+		Removed: keys.removed,
+		Renamed: keys.renamed,
+		Gaps:    append(gaps, computed...),
+		Blind:   blind,
+		Leads:   notes.leads(),
+	}
+}
+
+// ValueOf returns a key's default in one release, if it is known.
+func ValueOf(d fact.Defaults, key string) (json.RawMessage, bool) {
+	var found readings
+	for _, value := range d.Values {
+		if value.Key == key {
+			found = append(found, value)
+		}
+	}
+	best, known := found.best()
+	return best.Value, known
+}
+
+func (p pair) change(keys keyChanges) Change {
+	change := Change{Key: p.key, Old: p.old.Value, New: p.new.Value, Form: p.new.Form}
+	if p.key == "" {
+		change.Key, change.NoKey = p.new.Symbol, true
+		return change
+	}
+	if p.old.Vendor != p.new.Vendor {
+		change.Old, change.New = withVendor(p.old), withVendor(p.new)
+	}
+	change.Retired = keys.isRetired(p.key)
+	// Only a table can be given null: in code it stands for "no value".
+	writable := string(p.old.Value) != "null" || isTable(p.old.Form)
+	if writable && !change.Retired && change.Form != fact.FormTemplate && !strings.Contains(p.key, "*") {
+		change.Keep = withVendor(p.old)
+	}
+	return change
+}
+
+func withVendor(d fact.Default) json.RawMessage {
+	model, isText := decode(d.Value).(string)
+	if d.Vendor == "" || !isText {
+		return d.Value
+	}
+	qualified, _ := json.Marshal(d.Vendor + "/" + model) // a string always has a JSON form
+	return qualified
+}
+
+func (c Context) link(path string, line int) string {
+	if c.SourceURL != "" {
+		path = strings.TrimSuffix(c.SourceURL, "/") + "/" + path
+	}
+	if line > 0 {
+		return fmt.Sprintf("%s#L%d", path, line)
+	}
+	return path
+}
+
+// compareSchemas lists the state schemas with a new version. Old is null for
+// one that the old release did not declare: its state may be migrated too.
+func compareSchemas(old, new fact.Defaults, context Context) []SchemaChange {
+	changes := []SchemaChange{}
+	for _, name := range slices.Sorted(maps.Keys(new.Schemas)) {
+		before, declared := old.Schemas[name]
+		if !declared {
+			before = json.RawMessage("null")
+		}
+		if !equal(before, new.Schemas[name]) {
+			changes = append(changes, SchemaChange{Name: name, Old: before, New: new.Schemas[name], Evidence: context.link(new.SchemasPath, 0)})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,158 @@
+package flip
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"observe/internal/fact"
+)
+
+// keyChanges is how the set of accepted keys differs.
+type keyChanges struct {
+	before, after  keySet
+	renames        map[string]string
+	added, removed []string
+	renamed        []Rename
+}
+
+// keySet holds keys and every subtree above them.
+type keySet map[string]bool
+
+func knownKeys(d fact.Defaults) keySet {
+	set := make(keySet, 2*len(d.Keys))
+	add := func(key string) {
+		for ; key != "" && !set[key]; key = parent(key) {
+			set[key] = true
+		}
+	}
+	for _, key := range d.Keys {
+		add(key)
+	}
+	for _, value := range d.Values {
+		if isTable(value.Form) {
+			add(value.Key)
+		}
+	}
+	return set
+}
+
+func parent(key string) string { return key[:max(strings.LastIndexByte(key, '.'), 0)] }
+
+func isUnder(key, root string) bool {
+	rest, found := strings.CutPrefix(key, root)
+	return found && (rest == "" || rest[0] == '.')
+}
+
+func compareKeys(old, new fact.Defaults) keyChanges {
+	k := keyChanges{before: knownKeys(old), after: knownKeys(new), renames: map[string]string{}, renamed: []Rename{}}
+	for _, from := range slices.Sorted(maps.Keys(new.Renames)) {
+		to := new.Renames[from]
+		if k.before[from] && !k.after[from] && k.after[to] && k.newName(from) != to {
+			k.renames[from] = to
+			k.renamed = append(k.renamed, Rename{From: from, To: to})
+		}
+	}
+	carried := k.before
+	if len(k.renames) > 0 {
+		carried = make(keySet, len(k.before))
+		for key := range k.before {
+			for key = k.newName(key); key != "" && !carried[key]; key = parent(key) {
+				carried[key] = true
+			}
+		}
+	}
+	k.before = carried
+	k.added = missing(k.after, k.before, unreadSubjects(old, old))
+	k.removed = missing(k.before, k.after, unreadSubjects(old, new))
+	return k
+}
+
+// newName returns what the new release calls a key of the old one.
+func (k keyChanges) newName(key string) string {
+	for root := key; root != "" && len(k.renames) > 0; root = parent(root) {
+		if to, moved := k.renames[root]; moved {
+			return to + key[len(root):]
+		}
+	}
+	return key
+}
+
+func (k keyChanges) isRetired(key string) bool {
+	return slices.ContainsFunc(k.removed, func(root string) bool { return isUnder(key, root) })
+}
+
+// missing returns the roots of the subtrees that are in from and not in other, bar those that are unknown.
+func missing(from, other keySet, unknown []string) []string {
+	roots := []string{}
+	for key := range from {
+		if above := parent(key); other[key] || above != "" && !other[above] {
+			continue
+		}
+		if !slices.ContainsFunc(unknown, func(subject string) bool { return isUnder(key, subject) || isUnder(subject, key) }) {
+			roots = append(roots, key)
+		}
+	}
+	slices.Sort(roots)
+	return roots
+}
+
+// unreadSubjects returns the subtrees about which d says nothing: its gaps, and the parts of old that it lacks.
+func unreadSubjects(old, d fact.Defaults) []string {
+	subjects := lostParts(old, d)
+	for _, gap := range d.Gaps {
+		subjects = append(subjects, gap.Subject)
+	}
+	// A file or table that was not read takes its keys along.
+	files := len(subjects)
+	for _, value := range old.Values {
+		if isTable(value.Form) && slices.Contains(subjects[:files], value.Path) {
+			subjects = append(subjects, value.Key)
+		}
+	}
+	return subjects
+}
+
+func lostParts(old, new fact.Defaults) []string {
+	return slices.DeleteFunc(slices.Clone(old.Parts), func(part string) bool { return slices.Contains(new.Parts, part) })
+}
+
+// coverage lists what could not be compared, and reports whether that is too much to conclude anything.
+func coverage(old, new fact.Defaults) (gaps []fact.Gap, blind bool) {
+	gaps = append([]fact.Gap{}, new.Gaps...)
+	add := func(gap fact.Gap) {
+		if !slices.ContainsFunc(gaps, func(other fact.Gap) bool { return other.Subject == gap.Subject }) {
+			gaps = append(gaps, gap)
+		}
+	}
+	for _, gap := range old.Gaps {
+		add(gap)
+	}
+	for _, part := range lostParts(old, new) {
+		add(fact.Gap{Subject: part, Reason: "no longer in the release, so its defaults cannot be compared"})
+	}
+	before, after := countKeyed(old), countKeyed(new)
+	switch {
+	case old.Reader != new.Reader:
+		return append(gaps, fact.Gap{Subject: "defaults", Reason: fmt.Sprintf("read by different readers, %s and %s", old.Reader, new.Reader)}), true
+	case len(old.Values) == 0 || len(new.Values) == 0, collapsed(before, after), collapsed(len(old.Values), len(new.Values)):
+		reason := fmt.Sprintf("the reader found %d defaults, %d with a key, against %d and %d before", len(new.Values), after, len(old.Values), before)
+		return append(gaps, fact.Gap{Subject: "defaults", Reason: reason}), true
+	}
+	return gaps, false
+}
+
+// collapsed reports whether a count fell by more than half, from one large enough for that to be no accident.
+func collapsed(before, after int) bool { return before >= 10 && 2*after < before }
+
+// countKeyed counts the defaults with a key that come from code, as help texts survive a new way of bundling.
+func countKeyed(d fact.Defaults) int {
+	n := 0
+	for _, value := range d.Values {
+		if value.Key != "" && value.Form != fact.FormHelp && value.Form != fact.FormSchema {
+			n++
+		}
+	}
+	return n
+}

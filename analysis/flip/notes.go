@@ -1,0 +1,152 @@
+package flip
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// notes are the release notes of an interval.
+type notes struct {
+	exist bool
+	lines []noteLine
+}
+
+// noteLine is a line that could announce a default: it has that word, or what may be a key.
+type noteLine struct {
+	text, lower     string
+	speaksOfDefault bool
+	matched         bool
+}
+
+// readNotes joins the given notes and the part of a changelog that lies above the heading of oldVersion.
+func readNotes(given, changelog, oldVersion string) *notes {
+	n := &notes{exist: strings.TrimSpace(given+changelog) != ""}
+	seen := map[string]bool{}
+	add := func(line string) {
+		text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "- "), "* "))
+		lower := strings.ToLower(text)
+		speaks := strings.Count(lower, "default") > strings.Count(lower, ".defaults")
+		if (speaks || strings.ContainsAny(text, "`_.")) && !seen[text] {
+			seen[text] = true
+			n.lines = append(n.lines, noteLine{text: text, lower: lower, speaksOfDefault: speaks})
+		}
+	}
+	for line := range strings.Lines(given) {
+		add(line)
+	}
+	for line := range strings.Lines(changelog) {
+		if heading, is := strings.CutPrefix(line, "## "); is && isReleasedBy(heading, oldVersion) {
+			break
+		}
+		add(line)
+	}
+	return n
+}
+
+// isReleasedBy reports whether a changelog heading names the given version or an earlier one.
+func isReleasedBy(heading, version string) bool {
+	var a, b [3]int
+	_, errA := fmt.Sscanf(heading, "%d.%d.%d", &a[0], &a[1], &a[2])
+	_, errB := fmt.Sscanf(version, "%d.%d.%d", &b[0], &b[1], &b[2])
+	order := slices.Compare(a[:], b[:])
+	// A beta's section goes on growing until the stable release.
+	return errA == nil && errB == nil && (order < 0 || order == 0 && !strings.Contains(version, "beta"))
+}
+
+// mention searches for a change's key, or for its words in a line about a default.
+func (n *notes) mention(c Change) Mention {
+	if !n.exist {
+		return NotesUnread
+	}
+	key, subject, values := strings.ToLower(c.Key), subjectWords(c.Key), valueWords(c)
+	mention := NotInNotes
+	for i, line := range n.lines {
+		if !line.speaksOfDefault && c.NoKey {
+			continue
+		}
+		hasValue := func() bool { return countIn(line.lower, values) > 0 }
+		named := strings.Contains(key, ".") && strings.Contains(line.lower, key) && (line.speaksOfDefault || hasValue())
+		if named || line.speaksOfDefault && describes(line.lower, subject, hasValue) {
+			n.lines[i].matched, mention = true, Announced
+		}
+	}
+	return mention
+}
+
+// describes reports whether a line has the new value and the subject's words: the last two, or all if there are fewer.
+func describes(line string, subject []string, hasValue func() bool) bool {
+	return len(subject) > 0 && countIn(line, subject) >= min(len(subject), 2) && hasValue()
+}
+
+// fillerWords say nothing about what a key is for.
+const fillerWords = " plugins entries config core agents agent defaults default channels tools gateway enabled mode max min ms policy primary "
+
+// subjectWords returns the telling words of a key's last two telling parts, without a plural s.
+func subjectWords(key string) []string {
+	var subject []string
+	parts := 0
+	for _, part := range slices.Backward(strings.Split(key, ".")) {
+		words := slices.DeleteFunc(splitWords(part), func(word string) bool { return strings.Contains(fillerWords, " "+word+" ") })
+		for _, word := range words {
+			subject = append(subject, strings.TrimSuffix(word, "s"))
+		}
+		if len(words) > 0 {
+			parts++
+		}
+		// A switch is known by the name of what it switches.
+		if parts == 2 || parts == 1 && lastPart(key) == "enabled" && strings.HasPrefix(key, "plugins.") {
+			break
+		}
+	}
+	return subject
+}
+
+// valueWords returns the ways in which notes would put the new value.
+func valueWords(c Change) []string {
+	switch value := decode(c.New).(type) {
+	case bool:
+		if value {
+			return []string{"enable", "on by default", "true", "default on", "default-on", "allow", "opt out", "opt-out"}
+		}
+		return []string{"disable", "off by default", "false", "default off", "default-off", "opt in", "opt-in"}
+	case string:
+		if value != "" {
+			return []string{strings.ToLower(value[strings.LastIndexByte(value, '/')+1:]), "by default"}
+		}
+	case float64:
+		return []string{string(c.New), "raise", "lower", "increase", "reduce"}
+	}
+	return []string{"default"}
+}
+
+// countIn counts the words that begin a word of the line.
+func countIn(line string, words []string) int {
+	n := 0
+	for _, word := range words {
+		for rest := line; word != ""; {
+			at := strings.Index(rest, word)
+			if at < 0 {
+				break
+			}
+			if at == 0 || rest[at-1] < '0' || rest[at-1] > '9' && rest[at-1] < 'a' {
+				n++
+				break
+			}
+			rest = rest[at+1:]
+		}
+	}
+	return n
+}
+
+// leads returns the lines that say a default changed and that match no change.
+func (n *notes) leads() []string {
+	claims := []string{"by default", "new default", "now default", "defaults to", "default to", "default is now", "default from", "as the default", "default-on", "default-off"}
+	leads := []string{}
+	for _, line := range n.lines {
+		if line.speaksOfDefault && !line.matched && countIn(line.lower, claims) > 0 {
+			leads = append(leads, line.text)
+		}
+	}
+	return leads
+}

@@ -1,0 +1,145 @@
+package flip
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"observe/internal/fact"
+)
+
+// pairKeys finds the keys whose default differs, and as gaps, those whose default is now computed.
+func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed []fact.Gap) {
+	before, after := map[string]readings{}, map[string]readings{}
+	for _, d := range old.Values {
+		if d.Key != "" {
+			key := keys.newName(d.Key)
+			before[key] = append(before[key], d)
+		}
+	}
+	for _, d := range new.Values {
+		if before[d.Key] != nil {
+			after[d.Key] = append(after[d.Key], d)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(after)) {
+		o, n := before[key], after[key]
+		p, changed := runtimeChange(o, n)
+		if changed {
+			pairs = append(pairs, pair{key, p.old, p.new})
+		} else if gap, is := nowComputed(key, o, n); is {
+			computed = append(computed, gap)
+		}
+		t, differs := changeAtOnePlace(o.of(fact.FormTemplate), n.of(fact.FormTemplate))
+		if differs && (!changed || !equal(t.new.Value, p.new.Value)) {
+			pairs = append(pairs, pair{key, t.old, t.new})
+		}
+	}
+	return pairs, computed
+}
+
+// runtimeChange decides whether a key's default changed, from the surest evidence that both sides have.
+func runtimeChange(o, n readings) (pair, bool) {
+	if p, changed := unanimousChange(o.declared(), n.declared()); changed {
+		return p, true
+	}
+	if p, changed := changeAtOnePlace(o.of(fact.FormSideTable), n.of(fact.FormSideTable)); changed {
+		return p, true
+	}
+	switch {
+	case len(o.declared()) > 0 && len(n.declared()) > 0:
+		return pair{}, false
+	case len(o.code()) > 0 && len(n.code()) > 0:
+		return codeChange(o, n)
+	}
+	// One side has no code to go by, so all that is said on either side must agree.
+	stated := []fact.Form{fact.FormWatched, fact.FormTable, fact.FormSideTable, fact.FormConstant, fact.FormFallback, fact.FormComparison, fact.FormSchema, fact.FormHelp}
+	return unanimousChange(o.of(stated...), n.of(stated...))
+}
+
+// codeChange compares the code that reads a key. A rewritten guard looks like
+// a flip, so a change is held back if the new value already applied before.
+func codeChange(o, n readings) (pair, bool) {
+	oldSaid, newSaid := o.of(fact.FormSchema, fact.FormHelp), n.of(fact.FormSchema, fact.FormHelp)
+	if said, changed := unanimousChange(oldSaid, newSaid); changed && o.code().count(said.old.Value) > 0 {
+		for _, d := range n.code() {
+			if equal(d.Value, said.new.Value) && n.code().count(d.Value) > o.code().count(d.Value) {
+				return pair{old: said.old, new: d}, true
+			}
+		}
+	}
+	p, changed := unanimousChange(o.code(), n.code())
+	if !changed {
+		p, changed = changeAtOnePlace(o.code(), n.code())
+	}
+	if !changed {
+		return pair{}, false
+	}
+	alreadyApplied := o.of(fact.FormFallback, fact.FormComparison, fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0
+	return p, !alreadyApplied
+}
+
+// unanimousChange returns the change when each side agrees on a value, and the two differ.
+func unanimousChange(o, n readings) (pair, bool) {
+	before, oldAgrees := o.agreed()
+	after, newAgrees := n.agreed()
+	p := pair{old: before, new: after}
+	return p, oldAgrees && newAgrees && p.differs()
+}
+
+// changeAtOnePlace compares each function or table with itself, and returns
+// the change if all those that changed did so alike.
+func changeAtOnePlace(o, n readings) (pair, bool) {
+	var found []pair
+	for _, d := range n {
+		if p, changed := unanimousChange(o.at(d), n.at(d)); changed {
+			found = append(found, p)
+		}
+	}
+	if len(found) == 0 {
+		return pair{}, false
+	}
+	return found[0], !slices.ContainsFunc(found, func(p pair) bool { return !p.sameValues(found[0]) })
+}
+
+// at returns the readings in the same function as d or, where there is none, in the same table.
+func (r readings) at(d fact.Default) readings {
+	var found readings
+	for _, other := range r {
+		if other.In == d.In && (d.In != "" || other.Path == d.Path) {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+func (p pair) differs() bool {
+	return !equal(p.old.Value, p.new.Value) || p.old.Vendor != p.new.Vendor
+}
+
+func (p pair) sameValues(other pair) bool {
+	return equal(p.old.Value, other.old.Value) && equal(p.new.Value, other.new.Value)
+}
+
+// nowComputed reports a key that had a fixed default, and whose reader now works one out.
+func nowComputed(key string, o, n readings) (fact.Gap, bool) {
+	before, fixed := o.code().agreed()
+	now := n.of(fact.FormComputed).at(before)
+	if !fixed || len(now) == 0 || len(n.code()) > 0 || string(before.Value) == "null" {
+		return fact.Gap{}, false
+	}
+	return fact.Gap{Subject: key, Reason: "its default was " + string(before.Value) + " and is now computed, in " + now[0].Path}, true
+}
+
+// mergeCauses drops a key that only inherits its change: one function gives
+// the same values to a shorter key with the same last part.
+func mergeCauses(pairs []pair) []pair {
+	return slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool {
+		return p.new.In != "" && slices.ContainsFunc(pairs, func(general pair) bool {
+			return general.new.In == p.new.In && general.new.Path == p.new.Path && lastPart(general.key) == lastPart(p.key) &&
+				strings.Count(general.key, ".") < strings.Count(p.key, ".") && general.sameValues(p)
+		})
+	})
+}
+
+func lastPart(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }

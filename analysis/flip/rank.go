@@ -1,0 +1,135 @@
+package flip
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"observe/internal/fact"
+)
+
+// The words of a key that say what is at stake.
+const (
+	accessWords = " exec shell terminal elevated sudo network ssrf private visibility tools allow allowed allowlist dangerously insecure" +
+		" permission permissions access remote bind cross hooks dispatch autonomous evaluate telemetry share sharing policy yolo "
+	spendingWords = " dreaming heartbeat cron triggers background autonomous swarm curator "
+	deletionWords = " delete prune retention purge cleanup maintenance disk expire "
+	// A guard widens access when it is turned off.
+	guardWords  = " approval approvals ask security sandbox redact require strict safe deny block auth verify confirm guard "
+	vendorWords = " provider vendor "
+	// closedModes are the values that turn a thing off.
+	closedModes = " off none never deny disabled false "
+)
+
+// rank says how much a change matters, from 1 to 4.
+func rank(c Change, newVendor bool) int {
+	key, old, new := keyWords(splitWords(c.Key)), decode(c.Old), decode(c.New)
+	switch {
+	case c.NoKey:
+		return 4
+	case c.Form == fact.FormTemplate:
+		return 3
+	case newVendor:
+		return 1
+	case isPrimaryModel(c.Key):
+		return modelRank(old, new)
+	case isQuantity(old, new):
+		return key.quantityRank(old, new, c.Retired)
+	case isSwitch(old) && isSwitch(new):
+		return key.switchRank(new)
+	case isText(old) || isText(new):
+		return 4
+	}
+	return 3
+}
+
+type keyWords []string
+
+func (k keyWords) has(lists ...string) bool {
+	return slices.ContainsFunc(k, func(word string) bool {
+		return slices.ContainsFunc(lists, func(list string) bool { return strings.Contains(list, " "+word+" ") })
+	})
+}
+
+func (k keyWords) switchRank(new any) int {
+	mode, isMode := new.(string)
+	closed := new == false || new == nil || strings.Contains(closedModes, " "+mode+" ")
+	switch {
+	case k.has(guardWords) && (isMode || closed) && mode != "deny":
+		return 1
+	case k.has(accessWords, spendingWords, deletionWords) && !closed:
+		return 1
+	case isMode && k[len(k)-1:].has(vendorWords):
+		return 1
+	}
+	return 2
+}
+
+// quantityRank ranks a number, where null and 0 are taken for "no limit".
+func (k keyWords) quantityRank(old, new any, retired bool) int {
+	before, _ := old.(float64)
+	after, _ := new.(float64)
+	twofold := max(before, after) >= 2*min(before, after)
+	switch {
+	case k.has(deletionWords) && after > 0 && (before <= 0 || after < before):
+		return 1
+	case before <= 0 != (after <= 0), twofold && (retired || k.has(spendingWords, deletionWords)):
+		return 2
+	}
+	return 3
+}
+
+func isPrimaryModel(key string) bool {
+	return key == "model" || key == "model.default" || strings.HasSuffix(key, "defaults.model.primary")
+}
+
+// modelRank is 1 when "vendor/model" gets another vendor.
+func modelRank(old, new any) int {
+	before, _ := old.(string)
+	after, _ := new.(string)
+	oldVendor, _, oldHasOne := strings.Cut(before, "/")
+	newVendor, _, newHasOne := strings.Cut(after, "/")
+	if oldHasOne && newHasOne && oldVendor != newVendor {
+		return 1
+	}
+	return 2
+}
+
+func isQuantity(old, new any) bool {
+	_, oldIs := old.(float64)
+	_, newIs := new.(float64)
+	return (oldIs || old == nil) && (newIs || new == nil)
+}
+
+// isSwitch reports whether a value is a boolean, null or a mode: a short name without digits.
+func isSwitch(value any) bool {
+	switch value := value.(type) {
+	case nil, bool:
+		return true
+	case string:
+		return len(value) <= 24 && !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("-_ ", r) })
+	}
+	return false
+}
+
+func isText(value any) bool {
+	text, _ := value.(string)
+	return len(strings.Fields(text)) > 5
+}
+
+// splitWords splits a key or a symbol into lower-case words, at punctuation and at camelCase humps.
+func splitWords(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		isPart := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if !isPart || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		if isPart {
+			spaced.WriteRune(unicode.ToLower(r))
+		}
+		previous = r
+	}
+	return strings.Fields(spaced.String())
+}
