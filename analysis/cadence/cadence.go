@@ -1,0 +1,136 @@
+// Package cadence measures how often a project releases, and how its releases mature.
+package cadence
+
+import (
+	"slices"
+	"time"
+
+	"observe/analysis/release"
+	"observe/analysis/version"
+	"observe/analysis/window"
+	"observe/analysis/world"
+	"observe/internal/fact"
+)
+
+// CorrectionTime is how soon a correction must follow for a release to count as corrected.
+const CorrectionTime = 72 * time.Hour
+
+// Figures describes the releases of one window. A median or a share is nil when it has nothing to go on.
+type Figures struct {
+	// Stables counts every published stable, Corrections and Extended included.
+	Stables     int `json:"stables"`
+	Corrections int `json:"corrections"`
+	Extended    int `json:"extended"`
+	// Betas includes alphas and canaries.
+	Betas int `json:"betas"`
+	// MedianGapDays is the time between the main line's stables, corrections aside.
+	MedianGapDays *float64 `json:"median_gap_days"`
+	// MedianBetaDays is the time from a stable's first beta to the stable.
+	MedianBetaDays *float64 `json:"median_beta_days"`
+	// CorrectedShare is the share of stables that were corrected within CorrectionTime,
+	// of those that are that old and are not corrections themselves.
+	CorrectedShare *float64 `json:"corrected_share"`
+}
+
+// Measure reads the last days before now, which is the time of the project's world.
+func Measure(p *world.Project, now time.Time, days int) window.Reading[Figures] {
+	held := Held(p)
+	seenUntil := slices.MinFunc([]time.Time{now, held.Until}, time.Time.Compare)
+	stables := p.Releases.Where(release.Release.IsStable)
+	slices.SortStableFunc(stables, func(a, b release.Release) int { return a.StableSince().Compare(b.StableSince()) })
+	return window.Read(now, days, held, func(w window.Window) Figures {
+		f := count(p.Releases, w)
+		f.MedianGapDays, f.MedianBetaDays = pace(stables, p.Releases, w)
+		f.CorrectedShare = correctedShare(stables, w, seenUntil)
+		return f
+	})
+}
+
+// Held is the stretch of time for which every release is known.
+func Held(p *world.Project) window.Window {
+	held := window.Window{Until: p.Facts.Sources[fact.SourceReleases].AnsweredAt}
+	if p.Facts.ReleasesTruncated && len(p.Facts.Releases) > 0 {
+		held.From = slices.MinFunc(p.Facts.Releases, func(a, b fact.Release) int { return a.PublishedAt.Compare(b.PublishedAt) }).PublishedAt
+	}
+	return held
+}
+
+func count(releases release.List, w window.Window) Figures {
+	var f Figures
+	for _, r := range releases {
+		if wasBeta := r.IsBeta() || r.IsStable() && !r.PromotedAt.IsZero(); wasBeta && w.Contains(r.PublishedAt) {
+			f.Betas++
+		}
+		if !r.IsStable() || !w.Contains(r.StableSince()) {
+			continue
+		}
+		f.Stables++
+		switch r.Kind {
+		case version.KindCorrection:
+			f.Corrections++
+		case version.KindExtended:
+			f.Extended++
+		}
+	}
+	return f
+}
+
+// pace returns the median gap between stables and the median time that they spent in beta.
+func pace(stables, all release.List, w window.Window) (gap, inBeta *float64) {
+	var gaps, leads []float64
+	var previous release.Release
+	for _, r := range stables {
+		if r.Kind != version.KindRelease {
+			continue
+		}
+		if since := r.StableSince(); w.Contains(since) {
+			if previous.Published() {
+				gaps = append(gaps, inDays(since.Sub(previous.StableSince())))
+			}
+			if first := firstBeta(all, previous, r); first.Before(since) {
+				leads = append(leads, inDays(since.Sub(first)))
+			}
+		}
+		previous = r
+	}
+	return window.Median(gaps), window.Median(leads)
+}
+
+// firstBeta returns when the first beta of a stable came out, or the stable itself
+// if it had none. A beta's number may name a release that never comes, so any
+// beta counts that lies between the two stables both in time and in version.
+func firstBeta(all release.List, previous, stable release.Release) time.Time {
+	start, _ := slices.BinarySearchFunc(all, previous.StableSince(), func(r release.Release, t time.Time) int { return r.PublishedAt.Compare(t) })
+	for _, r := range all[start:] {
+		if !r.PublishedAt.Before(stable.PublishedAt) {
+			break
+		}
+		if r.IsBeta() && r.Kind != version.KindCanary && version.Compare(previous.Version, r.Version) < 0 && version.Compare(r.Version, stable.Version) < 0 {
+			return r.PublishedAt
+		}
+	}
+	return stable.PublishedAt
+}
+
+func correctedShare(stables release.List, w window.Window, seenUntil time.Time) *float64 {
+	var corrected, judged int
+	for i, r := range stables {
+		deadline := r.StableSince().Add(CorrectionTime)
+		if r.Kind == version.KindCorrection || !w.Contains(r.StableSince()) || deadline.After(seenUntil) {
+			continue
+		}
+		judged++
+		for _, later := range stables[i+1:] {
+			if later.StableSince().After(deadline) {
+				break
+			}
+			if later.Corrects(r.Version) {
+				corrected++
+				break
+			}
+		}
+	}
+	return window.Share(corrected, judged)
+}
+
+func inDays(d time.Duration) float64 { return float64(d) / float64(window.Day) }

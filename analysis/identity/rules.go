@@ -1,0 +1,163 @@
+package identity
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"observe/analysis/world"
+)
+
+//go:embed rules.toml
+var builtinRules []byte
+
+// rules are the built-in rules and the user's, ready for matching.
+type rules struct {
+	ai, bots                            accounts
+	aiNames, botNames                   patterns
+	placeholders, privateHosts, anybody patterns
+	// aliases gives the names of the user's groups that hold an address or a login.
+	aliases map[string][]string
+}
+
+func newRules(user world.Identity) *rules {
+	var lists map[string][]string
+	if err := toml.Unmarshal(builtinRules, &lists); err != nil {
+		panic(fmt.Errorf("read the built-in identity rules: %w", err))
+	}
+	r := &rules{
+		ai:           newAccounts(slices.Concat(lists["ai"], user.AI)),
+		bots:         newAccounts(slices.Concat(lists["bots"], user.Bots)),
+		aiNames:      newPatterns(lists["ai_names"]),
+		botNames:     newPatterns(lists["bot_names"]),
+		placeholders: newPatterns(lists["placeholders"]),
+		privateHosts: newPatterns(lists["private_hosts"]),
+		anybody:      newPatterns(lists["anybody"]),
+		aliases:      map[string][]string{},
+	}
+	for i, group := range user.Aliases {
+		for _, typed := range group {
+			if alias := asTyped(typed); alias != "" {
+				r.aliases[alias] = append(r.aliases[alias], fmt.Sprint(i))
+			}
+		}
+	}
+	return r
+}
+
+// asTyped reads an address or a login from the config: also "@login" and "Name <address>".
+func asTyped(text string) string {
+	if _, bracketed, found := strings.Cut(text, "<"); found {
+		text, _, _ = strings.Cut(bracketed, ">")
+	}
+	return strings.TrimPrefix(fold(text), "@")
+}
+
+func fold(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+// trust is how far an address can be relied on to mean one person.
+type trust uint8
+
+const (
+	placeholder trust = iota
+	private
+	unique
+)
+
+// signer is a name and an address, folded and taken apart.
+type signer struct {
+	name, address string
+	// id and login are those of a GitHub noreply address.
+	id, login string
+	trust     trust
+}
+
+func (r *rules) read(name, address string) signer {
+	s := signer{name: fold(name), address: fold(address), trust: unique}
+	user, host, _ := strings.Cut(s.address, "@")
+	switch {
+	case host == "users.noreply.github.com":
+		s.login = user
+		if id, login, found := strings.Cut(user, "+"); found && strings.Trim(id, "0123456789") == "" {
+			s.id, s.login = id, login
+		}
+		if s.login == "" || r.anybody.match(s.login) {
+			s.id, s.login, s.trust = "", "", placeholder
+		}
+	case r.placeholders.match(s.address):
+		s.trust = placeholder
+	case !strings.Contains(host, ".") || r.privateHosts.match(host):
+		s.trust = private
+		if r.anybody.match(user) {
+			s.trust = placeholder
+		}
+	}
+	return s
+}
+
+// classify goes by a signer's own address, before any map can give it to somebody else.
+func (r *rules) classify(s signer) Kind {
+	switch {
+	case r.ai.match(s), s.trust != unique && r.aiNames.match(s.name):
+		return AI
+	case r.bots.match(s), s.trust != unique && r.botNames.match(s.name),
+		strings.Contains(s.name, "[bot]"), strings.Contains(s.address, "[bot]"):
+		return Bot
+	}
+	return Human
+}
+
+// accounts matches signers by address or by login.
+type accounts struct{ addresses, logins patterns }
+
+func newAccounts(typed []string) accounts {
+	var addresses, logins []string
+	for _, text := range typed {
+		if text = asTyped(text); strings.Contains(text, "@") {
+			addresses = append(addresses, text)
+		} else {
+			logins = append(logins, text)
+		}
+	}
+	return accounts{newPatterns(addresses), newPatterns(logins)}
+}
+
+func (a accounts) match(s signer) bool {
+	return s.address != "" && a.addresses.match(s.address) || s.login != "" && a.logins.match(s.login)
+}
+
+// patterns matches text against a list in which * stands for any text. Unlike
+// path.Match, it takes the brackets of [bot] as they are.
+type patterns struct {
+	exact map[string]bool
+	// wild holds each pattern's pieces between its stars.
+	wild [][]string
+}
+
+func newPatterns(list []string) patterns {
+	p := patterns{exact: map[string]bool{}}
+	for _, pattern := range list {
+		if pieces := strings.Split(pattern, "*"); len(pieces) > 1 {
+			p.wild = append(p.wild, pieces)
+		} else {
+			p.exact[pattern] = true
+		}
+	}
+	return p
+}
+
+func (p patterns) match(text string) bool {
+	return p.exact[text] || slices.ContainsFunc(p.wild, func(pieces []string) bool { return matchPieces(pieces, text) })
+}
+
+func matchPieces(pieces []string, text string) bool {
+	last := len(pieces) - 1
+	text, found := strings.CutPrefix(text, pieces[0])
+	for i := 1; found && i < last; i++ {
+		_, text, found = strings.Cut(text, pieces[i])
+	}
+	return found && strings.HasSuffix(text, pieces[last])
+}

@@ -1,0 +1,105 @@
+package people
+
+import (
+	"observe/analysis/identity"
+	"observe/analysis/window"
+)
+
+// PairFlow is the movement between two projects. It is unknown without the whole history of both.
+type PairFlow struct {
+	A, B string
+	window.Reading[Flow]
+}
+
+// Flow is the movement in both directions over one window.
+type Flow struct {
+	AToB Move `json:"a_to_b"`
+	BToA Move `json:"b_to_a"`
+}
+
+// Move counts the people who went from one project to another.
+type Move struct {
+	// Came is those whose first commit to the second project is in the window, and follows one to the first.
+	Came int `json:"came"`
+	// Left is those of them with no commit to the first project from then to the window's end.
+	Left int `json:"left"`
+}
+
+// Flows measures the flow within every pair of projects.
+func (c *Census) Flows(scope Scope) []PairFlow {
+	travellers := c.travellers()
+	stays := memo[[]stay]{}
+	staysIn := func(p *project, w window.Window) []stay {
+		return stays.get(p, w, func() []stay { return p.stays(travellers, w, scope.Coauthors) })
+	}
+	var flows []PairFlow
+	c.eachPair(func(a, b *project) {
+		reading := window.Read(c.now, scope.Days, heldByBoth(a, b), func(w window.Window) Flow {
+			var flow Flow
+			inB := staysIn(b, w)
+			for i, inA := range staysIn(a, w) {
+				flow.AToB.add(inA, inB[i], w)
+				flow.BToA.add(inB[i], inA, w)
+			}
+			return flow
+		})
+		if reading.Gap != window.NotCollected && (!a.hasWholeHistory() || !b.hasWholeHistory()) {
+			reading = window.Reading[Flow]{Window: reading.Window, Gap: window.Incomplete}
+		}
+		flows = append(flows, PairFlow{a.Name, b.Name, reading})
+	})
+	return flows
+}
+
+func (m *Move) add(from, to stay, w window.Window) {
+	if came, left := moved(from, to, w); came {
+		m.Came++
+		if left {
+			m.Left++
+		}
+	}
+}
+
+func moved(from, to stay, w window.Window) (came, left bool) {
+	came = from.first != 0 && from.first < to.first && to.last != 0 && to.first >= w.From.Unix()
+	return came, came && from.last < to.first
+}
+
+// stay is somebody's first commit to a project, and their last within a window. Zero means none.
+type stay struct{ first, last int64 }
+
+// travellers numbers the people who are in several projects. Few are, and only they can overlap or move.
+type travellers struct {
+	// number is indexed by Person, and is -1 for everybody else.
+	number []int32
+	count  int
+}
+
+func (c *Census) travellers() travellers {
+	t := travellers{number: make([]int32, len(c.evidence))}
+	for person, evidence := range c.evidence {
+		t.number[person] = -1
+		if evidence != 0 {
+			t.number[person] = int32(t.count)
+			t.count++
+		}
+	}
+	return t
+}
+
+// stays returns each traveller's stay in the project.
+func (p *project) stays(t travellers, w window.Window, coauthors bool) []stay {
+	stays := make([]stay, t.count)
+	for _, contributor := range p.Contributors {
+		number, first := t.number[contributor.Person], contributor.First(coauthors)
+		if number >= 0 && first != 0 && contributor.Kind == identity.Human && (stays[number].first == 0 || first < stays[number].first) {
+			stays[number].first = first
+		}
+	}
+	p.eachPerson(p.within(w), coauthors, func(person int32, at int64) {
+		if number := t.number[person]; number >= 0 {
+			stays[number].last = at
+		}
+	})
+	return stays
+}

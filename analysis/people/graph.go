@@ -1,0 +1,112 @@
+package people
+
+import (
+	"cmp"
+	"slices"
+
+	"observe/analysis/identity"
+	"observe/analysis/window"
+)
+
+// Graph is people, the projects they commit to, and whom they commit with.
+type Graph struct {
+	Projects []GraphProject
+	// People is ordered by commits, the busiest first.
+	People []Person
+	// Ties is ordered by A and then B.
+	Ties []Tie
+}
+
+// GraphProject is a project and the window that was read of it.
+type GraphProject struct {
+	Name   string
+	Window window.Window
+	// Gap is set if the window is out of date or not wholly collected.
+	Gap     window.Gap
+	Commits int
+}
+
+// Person is somebody in the graph.
+type Person struct {
+	// Label is a login or a name, and never an address.
+	Label string
+	// Commits is their total, and Work what it is made of.
+	Commits int
+	Work    []Work
+}
+
+// Work is a person's commits to the project with that index in Graph.Projects.
+type Work struct{ Project, Commits int }
+
+// Tie counts the commits that two people both signed. A and B index Graph.People, and A is the lower.
+type Tie struct{ A, B, Commits int }
+
+// largestTeam is the most people on one commit whom it ties to each other. A commit
+// that credits more is a roll of thanks, and its ties would outnumber all the real ones.
+const largestTeam = 20
+
+// Graph returns the graph of a window. It has ties only if the scope has co-authors.
+func (c *Census) Graph(scope Scope) Graph {
+	var g Graph
+	everybody := make([]Person, len(c.evidence))
+	ties := map[[2]int32]int{}
+	var projects []*project
+	for i := range c.projects {
+		p := &c.projects[i]
+		projects = append(projects, p)
+		w, gap := window.Place(c.now, scope.Days, p.held)
+		g.Projects = append(g.Projects, GraphProject{p.Name, w, gap, len(p.within(w))})
+		for person, commits := range c.commitsByPerson(p, w, scope.Coauthors) {
+			if commits > 0 {
+				everybody[person].Commits += commits
+				everybody[person].Work = append(everybody[person].Work, Work{i, commits})
+			}
+		}
+		if scope.Coauthors {
+			p.countTies(ties, w)
+		}
+	}
+	var order []int
+	for person, profile := range c.profiles(projects...) {
+		if everybody[person].Commits > 0 {
+			everybody[person].Label = profile.Label()
+			order = append(order, person)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(everybody[b].Commits, everybody[a].Commits), cmp.Compare(everybody[a].Label, everybody[b].Label))
+	})
+	place := make([]int, len(everybody))
+	for i, person := range order {
+		place[person] = i
+		g.People = append(g.People, everybody[person])
+	}
+	for pair, commits := range ties {
+		a, b := place[pair[0]], place[pair[1]]
+		g.Ties = append(g.Ties, Tie{min(a, b), max(a, b), commits})
+	}
+	slices.SortFunc(g.Ties, func(x, y Tie) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) })
+	return g
+}
+
+func (p *project) countTies(ties map[[2]int32]int, w window.Window) {
+	var signers []*identity.Contributor
+	var team []int32
+	for _, commit := range p.within(w) {
+		signers, team = p.signers(signers[:0], commit, true), team[:0]
+		for _, signer := range signers {
+			if signer.Kind == identity.Human {
+				team = append(team, signer.Person)
+			}
+		}
+		slices.Sort(team)
+		if team = slices.Compact(team); len(team) > largestTeam {
+			continue
+		}
+		for i, a := range team {
+			for _, b := range team[i+1:] {
+				ties[[2]int32{a, b}]++
+			}
+		}
+	}
+}

@@ -1,0 +1,115 @@
+// Package people measures commits and contributors: each project's activity, the
+// overlap and flow between projects, and the graph of who works with whom.
+//
+// Every commit counts at its committer date. A person is a contributor who is
+// neither a bot nor an AI tool.
+package people
+
+import (
+	"slices"
+	"sort"
+	"time"
+
+	"observe/analysis/identity"
+	"observe/analysis/window"
+	"observe/analysis/world"
+	"observe/internal/fact"
+)
+
+// Census is a world's commits with their signatures resolved. Take it once, and ask it everything.
+type Census struct {
+	now      time.Time
+	projects []project
+	// evidence has an entry for each Person.
+	evidence []identity.Evidence
+}
+
+// project is one project's commits up to the census's time.
+type project struct {
+	*world.Project
+	identity.Roster
+	commits []fact.Commit
+	held    window.Window
+}
+
+// NewCensus resolves the identities in a world.
+func NewCensus(w world.World) *Census {
+	directory := identity.Resolve(w)
+	c := &Census{now: w.Now, evidence: directory.Evidence}
+	for i, p := range w.Projects {
+		held := window.Window{From: p.History.From, Until: p.History.Until}
+		c.projects = append(c.projects, project{p, directory.Rosters[i], p.History.Commits[:after(p.History.Commits, w.Now.Unix())], held})
+	}
+	return c
+}
+
+// LoadFrom returns the date from which commits must be loaded to answer about the
+// last days before now, if the commits were last collected at the given time. A
+// window may end then, is shown beside the one before, and that is compared with a third.
+func LoadFrom(now, collected time.Time, days int) time.Time {
+	if collected.IsZero() || now.Before(collected) {
+		collected = now
+	}
+	return window.Last(collected, days).Previous().Previous().From
+}
+
+// project returns the project with that name, which must be in the world.
+func (c *Census) project(name string) *project {
+	return &c.projects[slices.IndexFunc(c.projects, func(p project) bool { return p.Name == name })]
+}
+
+func (p *project) within(w window.Window) []fact.Commit {
+	return p.commits[after(p.commits, w.From.Unix()-1):after(p.commits, w.Until.Unix())]
+}
+
+// after returns the index of the first commit that is later than a Unix time.
+func after(commits []fact.Commit, unix int64) int {
+	return sort.Search(len(commits), func(i int) bool { return commits[i].At > unix })
+}
+
+func (p *project) contributor(signature int32) *identity.Contributor {
+	return &p.Contributors[p.Of[signature]]
+}
+
+// signers appends to a list the author of a commit and, if asked, its co-authors. One may be there twice.
+func (p *project) signers(list []*identity.Contributor, commit fact.Commit, coauthors bool) []*identity.Contributor {
+	list = append(list, p.contributor(commit.Author))
+	if coauthors {
+		for _, signature := range commit.Coauthors {
+			list = append(list, p.contributor(signature))
+		}
+	}
+	return list
+}
+
+// eachPerson visits each person who signed one of the commits, once for every commit.
+func (p *project) eachPerson(commits []fact.Commit, coauthors bool, visit func(person int32, at int64)) {
+	var signers []*identity.Contributor
+	for _, commit := range commits {
+		signers = p.signers(signers[:0], commit, coauthors)
+		for i, signer := range signers {
+			same := func(other *identity.Contributor) bool { return other.Person == signer.Person }
+			if signer.Kind == identity.Human && !slices.ContainsFunc(signers[:i], same) {
+				visit(signer.Person, commit.At)
+			}
+		}
+	}
+}
+
+// hasWholeHistory reports whether a first commit that we hold is really the first.
+func (p *project) hasWholeHistory() bool { return p.held.From.IsZero() }
+
+const week = 7 * window.Day
+
+// monday returns the start of the UTC week that holds t. Go's zero time is a Monday.
+func monday(t time.Time) time.Time { return t.UTC().Truncate(week) }
+
+// firstWeek returns the start of the week of the first commit, passing over those
+// of a machine whose clock was not set. It is zero if there is no commit.
+func (p *project) firstWeek() time.Time {
+	const year1980 = 315532800
+	if first := after(p.commits, year1980); first < len(p.commits) {
+		return monday(time.Unix(p.commits[first].At, 0))
+	}
+	return time.Time{}
+}
