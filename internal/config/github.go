@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"strings"
+	"time"
 
 	"observe/internal/textfile"
 )
@@ -14,6 +15,9 @@ type GitHub struct {
 	WebURL    string `toml:"web_url"`
 	RawURL    string `toml:"raw_url"`
 	TokenFile string `toml:"token_file"`
+	// Timeout is how long a host may stay silent, and Deadline how long all collection may take.
+	Timeout  *Duration `toml:"timeout"`
+	Deadline *Duration `toml:"deadline"`
 }
 
 func (c *Config) completeGitHub() error {
@@ -21,6 +25,14 @@ func (c *Config) completeGitHub() error {
 	g.APIURL = cmp.Or(g.APIURL, "https://api.github.com")
 	g.WebURL = cmp.Or(g.WebURL, "https://github.com")
 	g.RawURL = cmp.Or(g.RawURL, "https://raw.githubusercontent.com")
+	g.Timeout = cmp.Or(g.Timeout, &Duration{15 * time.Second})
+	g.Deadline = cmp.Or(g.Deadline, &Duration{20 * time.Minute})
+	if g.Timeout.Duration == 0 {
+		return c.wrong("github.timeout", `write a length of time above zero, like "15s"`)
+	}
+	if g.Deadline.Duration == 0 {
+		return c.wrong("github.deadline", `write a length of time above zero, like "20m"`)
+	}
 	return cmp.Or(
 		c.address("github.api_url", &g.APIURL),
 		c.address("github.web_url", &g.WebURL),

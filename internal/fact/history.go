@@ -1,6 +1,10 @@
 package fact
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // History is the commits of a project's default branch.
 type History struct {
@@ -20,10 +24,23 @@ type Coverage struct {
 	From time.Time `json:"from,omitzero"`
 	// Until is when Tip was last known to be the head; zero if nothing is held.
 	Until time.Time `json:"until,omitzero"`
+	// Older and Newer are unfinished readings through the API: of the commits
+	// before From, and of those after Tip.
+	Older Walk `json:"older,omitzero"`
+	Newer Walk `json:"newer,omitzero"`
 	// Mailmap is the text of the project's .mailmap.
 	Mailmap string `json:"mailmap,omitempty"`
 	// Logins maps a lower-case address to a GitHub login, from the project's own author map.
 	Logins map[string]string `json:"logins,omitempty"`
+}
+
+// Walk is a place in a paged list of commits. The pages never shift, as they end at a fixed commit.
+type Walk struct {
+	Head string `json:"head"`
+	// HeadAt is when Head was seen to be the head.
+	HeadAt time.Time `json:"head_at"`
+	// Page is the next one to read.
+	Page int `json:"page"`
 }
 
 // Covers reports whether every commit between the two times is held.
@@ -60,4 +77,30 @@ type LoggedCommit struct {
 type Ident struct {
 	Name  string
 	Email string
+}
+
+// Coauthors returns each distinct name and address on a message's co-author lines.
+// They count anywhere in it: git's own rule for trailers misses up to a fifth.
+func Coauthors(message string) []Ident {
+	const label = "co-authored-by:"
+	var found []Ident
+	for line := range strings.Lines(message) {
+		line = strings.TrimLeft(line, " \t*-")
+		if len(line) < len(label) || !strings.EqualFold(line[:len(label)], label) {
+			continue
+		}
+		name, rest, _ := strings.Cut(line[len(label):], "<")
+		email, _, closed := strings.Cut(rest, ">")
+		// Cloned, so that an Ident does not keep the whole message in memory.
+		ident := Ident{strings.Clone(strings.TrimSpace(name)), strings.Clone(strings.TrimSpace(email))}
+		if closed && ident != (Ident{}) && !slices.Contains(found, ident) {
+			found = append(found, ident)
+		}
+	}
+	return found
+}
+
+// IsHash reports whether text is the whole hash of a git object.
+func IsHash(text string) bool {
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
 }

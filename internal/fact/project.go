@@ -9,6 +9,8 @@ import "time"
 type Project struct {
 	Repository Repository `json:"repository"`
 	Releases   []Release  `json:"releases"`
+	// Upheavals are the times that the repository itself changed, oldest first.
+	Upheavals []Upheaval `json:"upheavals,omitempty"`
 	// ReleasesTruncated is set when GitHub would not list the oldest releases.
 	ReleasesTruncated bool      `json:"releases_truncated,omitempty"`
 	Tags              []Tag     `json:"tags"`
@@ -27,6 +29,25 @@ type Repository struct {
 	CreatedAt     time.Time `json:"created_at,omitzero"`
 }
 
+// Upheaval is a change to the repository itself, at the time it was first seen.
+type Upheaval struct {
+	At   time.Time    `json:"at"`
+	Kind UpheavalKind `json:"kind"`
+	// From and To are two names, or for a rewritten history two commits.
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// UpheavalKind says what changed.
+type UpheavalKind string
+
+// The kinds of upheaval.
+const (
+	RepositoryRenamed UpheavalKind = "repository_renamed"
+	BranchChanged     UpheavalKind = "default_branch_changed"
+	HistoryRewritten  UpheavalKind = "history_rewritten"
+)
+
 // Release is a published GitHub release. It is keyed on ID: all else can change.
 type Release struct {
 	ID          int64     `json:"id"`
@@ -34,18 +55,28 @@ type Release struct {
 	Title       string    `json:"title,omitempty"`
 	Prerelease  bool      `json:"prerelease,omitempty"`
 	PublishedAt time.Time `json:"published_at"`
+	// NotesSum is the CRC-32 of its notes, which are stored apart.
+	NotesSum uint32 `json:"notes_sum,omitempty"`
+	// EditedAt is when a change to its tag, title or notes was last seen.
+	EditedAt time.Time `json:"edited_at,omitzero"`
+	// FormerTag is the tag that it had before its present one.
+	FormerTag string `json:"former_tag,omitempty"`
 	// PromotedAt is when a prerelease was first seen as a full release.
 	PromotedAt time.Time `json:"promoted_at,omitzero"`
-	// WithdrawnAt is when GitHub first answered 404 for the ID.
+	// WithdrawnAt is when GitHub first answered 404 for the ID, or called it a draft.
 	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
 }
 
 // Tag is a git tag.
 type Tag struct {
-	Name   string `json:"name"`
+	Name string `json:"name"`
+	// Commit is empty while an annotated tag is known only from the API's list.
 	Commit string `json:"commit"`
-	// Date is an annotated tag's own date. A lightweight tag has none: it takes
-	// its commit's date in a first collection, and later the time it was first seen.
+	// Object is an annotated tag's own hash; empty for a lightweight tag.
+	Object string `json:"object,omitempty"`
+	// Date is an annotated tag's own date. A lightweight tag has none: it takes its
+	// commit's, or the time it was first seen if the commit is older than the last
+	// listing without it. It is zero while it is not known, which happens without git.
 	Date      time.Time `json:"date,omitzero"`
 	MovedAt   time.Time `json:"moved_at,omitzero"`
 	DeletedAt time.Time `json:"deleted_at,omitzero"`

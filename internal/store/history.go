@@ -98,37 +98,67 @@ func (tx *Tx) signatures(prefix string) ([]fact.Signature, error) {
 
 // AddCommits stores those of the commits that are not yet held, and then the coverage.
 func (s *Store) AddCommits(name string, commits []fact.LoggedCommit, coverage fact.Coverage) error {
-	return s.writeCommits(name, commits, coverage, 0)
+	return (&CommitWriter{store: s, name: name}).Finish(commits, coverage)
 }
 
 // ReplaceCommits stores a history in place of one that was rewritten. Until it is whole, the old one stands.
 func (s *Store) ReplaceCommits(name string, commits []fact.LoggedCommit, coverage fact.Coverage) error {
-	return s.writeCommits(name, commits, coverage, 1)
+	return s.Recount(name).Finish(commits, coverage)
 }
 
-func (s *Store) writeCommits(name string, commits []fact.LoggedCommit, coverage fact.Coverage, newGenerations int) error {
-	return s.session(true, func(db *badger.DB) error {
-		var head historyHead
-		// A replacement that was killed may have left part of a generation.
-		err := update(db, func(tx *Tx) (err error) {
-			if head, err = tx.historyHead(name); err != nil {
+// Recount is ReplaceCommits for a history that is too large to hold in memory.
+func (s *Store) Recount(name string) *CommitWriter {
+	return &CommitWriter{store: s, name: name, newGenerations: 1}
+}
+
+// CommitWriter stores a history in parts. The store is free between them.
+type CommitWriter struct {
+	store          *Store
+	name           string
+	newGenerations int
+	started        bool
+}
+
+// Add stores one part.
+func (w *CommitWriter) Add(commits []fact.LoggedCommit) error { return w.write(commits, nil) }
+
+// Finish stores the last part together with the coverage.
+func (w *CommitWriter) Finish(commits []fact.LoggedCommit, coverage fact.Coverage) error {
+	return w.write(commits, &coverage)
+}
+
+func (w *CommitWriter) write(commits []fact.LoggedCommit, coverage *fact.Coverage) error {
+	return w.store.session(true, func(db *badger.DB) error {
+		for {
+			part := commits[:min(len(commits), commitsPerWrite)]
+			if commits = commits[len(part):]; len(commits) == 0 {
+				return update(db, func(tx *Tx) error { return w.writePart(tx, part, coverage) })
+			}
+			if err := update(db, func(tx *Tx) error { return w.writePart(tx, part, nil) }); err != nil {
 				return err
 			}
-			return tx.dropOtherGenerations(name, head)
-		})
-		if err != nil {
+		}
+	})
+}
+
+func (w *CommitWriter) writePart(tx *Tx, commits []fact.LoggedCommit, coverage *fact.Coverage) error {
+	head, err := tx.historyHead(w.name)
+	if err != nil {
+		return err
+	}
+	if !w.started {
+		// A replacement that was killed may have left part of a generation.
+		if err := tx.dropOtherGenerations(w.name, head); err != nil {
 			return err
 		}
-		head = historyHead{coverage, head.Generation + newGenerations}
-		for part := range slices.Chunk(commits, commitsPerWrite) {
-			if err := update(db, func(tx *Tx) error { return tx.addCommits(head.prefix(name), part) }); err != nil {
-				return err
-			}
-		}
-		return update(db, func(tx *Tx) error {
-			return cmp.Or(tx.put("history/"+name, head), tx.dropOtherGenerations(name, head))
-		})
-	})
+		w.started = true
+	}
+	head.Generation += w.newGenerations
+	if err := tx.addCommits(head.prefix(w.name), commits); err != nil || coverage == nil {
+		return err
+	}
+	head.Coverage = *coverage
+	return cmp.Or(tx.put("history/"+w.name, head), tx.dropOtherGenerations(w.name, head))
 }
 
 func (tx *Tx) dropOtherGenerations(name string, head historyHead) error {

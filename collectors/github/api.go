@@ -1,0 +1,106 @@
+// Package github reads GitHub's REST API. The text of its errors is fit for the note.
+package github
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	rest "github.com/google/go-github/v62/github"
+
+	"observe/collectors/web"
+)
+
+// perPage is the most that GitHub lists at once.
+const perPage = 100
+
+var errUnreadable = errors.New("the API sent an answer that could not be read")
+
+// API is the REST API, for one run. It is safe for concurrent use.
+type API struct {
+	*web.Client
+	tokenExpires atomic.Pointer[time.Time]
+}
+
+// New returns the API at a host.
+func New(host web.Host) *API { return &API{Client: web.New("the API", host)} }
+
+// TokenExpires returns when the token expires, which is zero if it never does.
+// known is false until the API has answered.
+func (a *API) TokenExpires() (at time.Time, known bool) {
+	if reported := a.tokenExpires.Load(); reported != nil {
+		return *reported, true
+	}
+	return time.Time{}, false
+}
+
+// Ask learns the standing and the token's expiry, with a request that counts against no limit.
+func (a *API) Ask(ctx context.Context) error {
+	_, err := get[rest.RateLimits](ctx, a, "rate_limit", "")
+	if web.Status(err) == http.StatusNotFound {
+		return nil // a server that has no limits
+	}
+	return err
+}
+
+// Answer describes the answer to a conditional request.
+type Answer struct {
+	// Unchanged is set when the ETag still held, and so nothing was sent.
+	Unchanged bool
+	ETag      string
+	// More is set when another page follows.
+	More bool
+	// Date is the server's own clock; zero if it did not say.
+	Date time.Time
+}
+
+type reply[T any] struct {
+	Answer
+	value T
+}
+
+// get reads one address, unless it still has the given ETag.
+func get[T any](ctx context.Context, a *API, path, etag string) (reply[T], error) {
+	// A client that is kept would refuse requests by its own reading of the
+	// limit, on the machine's clock. web.Client does that, on the run's clock.
+	client := rest.NewClient(&http.Client{Transport: a.Client})
+	request, err := client.NewRequest(http.MethodGet, a.URL()+"/"+path, nil)
+	if err != nil {
+		return reply[T]{}, a.Explain(err)
+	}
+	if etag != "" {
+		request.Header.Set("If-None-Match", etag)
+	}
+	var value *T
+	response, err := client.Do(ctx, request, &value)
+	if response == nil {
+		return reply[T]{}, a.Explain(err)
+	}
+	a.tokenExpires.Store(&response.TokenExpiration.Time)
+	date, _ := http.ParseTime(response.Header.Get("Date")) // zero stands for unknown
+	switch {
+	case response.StatusCode == http.StatusNotModified && etag != "":
+		return reply[T]{Answer: Answer{Unchanged: true, ETag: etag, Date: date}}, nil
+	case response.StatusCode == http.StatusAccepted:
+		return reply[T]{}, errors.New("the API is not ready")
+	case err != nil || value == nil:
+		return reply[T]{}, errUnreadable
+	}
+	more := strings.Contains(strings.Join(response.Header.Values("Link"), ","), `rel="next"`)
+	return reply[T]{Answer{ETag: response.Header.Get("ETag"), More: more, Date: date}, *value}, nil
+}
+
+// Repo is one repository on the API.
+type Repo struct {
+	api  *API
+	path string
+}
+
+// Repo returns the repository called owner/name.
+func (a *API) Repo(name string) Repo {
+	return Repo{a, (&url.URL{Path: "repos/" + name}).EscapedPath()}
+}
