@@ -38,7 +38,7 @@ linters:
         collectors:
           files: ["**/collectors/**", "!$test"]
           list-mode: lax
-          allow: [observe/collectors, observe/internal/fact, observe/internal/profile, observe/internal/textfile]
+          allow: [observe/collectors, observe/internal/fact, observe/internal/profile, observe/internal/program, observe/internal/textfile]
           deny:
             - { pkg: observe/, desc: "collectors turn the outside world into facts, and neither store nor interpret them" }
         renderers:

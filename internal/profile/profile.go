@@ -24,8 +24,8 @@ type Profile struct {
 	Reader Reader
 	// AlwaysReport are keys whose default is stated even when it has not changed.
 	AlwaysReport []string
-	// AuthorMap is a file in the repository that maps addresses to logins.
-	AuthorMap string
+	// AuthorMaps are the files in which the repository has mapped addresses to logins, the present one first.
+	AuthorMaps []string
 	// Settings says where the user's own settings live, and how a key is set there.
 	Settings Settings
 }
