@@ -44,6 +44,7 @@ func commands() []*cli.Command {
 		// Defaults.
 
 		// Setting up and operating.
+		backupCommand(),
 		scheduleCommand(),
 	}
 }

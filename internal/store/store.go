@@ -19,7 +19,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -49,7 +48,7 @@ func At(dir string) *Store { return &Store{dir} }
 
 // View reads. A store that does not exist reads as empty, and is not created.
 func (s *Store) View(read func(*Tx) error) error {
-	if _, err := os.Stat(s.dir); errors.Is(err, fs.ErrNotExist) {
+	if !s.Exists() {
 		return read(&Tx{})
 	}
 	return s.session(false, func(db *badger.DB) error {
@@ -80,23 +79,31 @@ func update(db *badger.DB, write func(*Tx) error) error {
 	})
 }
 
-// session opens Badger, under a lock that the system releases if we are killed.
-func (s *Store) session(writing bool, use func(*badger.DB) error) (err error) {
+// session opens Badger for one use.
+func (s *Store) session(writing bool, use func(*badger.DB) error) error {
+	return s.locked(func() (err error) {
+		db, err := s.open(writing)
+		if err != nil {
+			return fmt.Errorf("open the store %s: %w", s.dir, err)
+		}
+		defer func() { err = errors.Join(err, db.Close()) }()
+		return use(db)
+	})
+}
+
+func (s *Store) lockPath() string { return s.dir + ".lock" }
+
+// locked waits for a lock that the system releases if its holder is killed.
+func (s *Store) locked(work func() error) (err error) {
 	if err := os.MkdirAll(filepath.Dir(s.dir), 0o700); err != nil {
 		return fmt.Errorf("create the data folder: %w", err)
 	}
-	lock := flock.New(s.dir + ".lock")
+	lock := flock.New(s.lockPath())
 	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("lock the store: %w", err)
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
-
-	db, err := s.open(writing)
-	if err != nil {
-		return fmt.Errorf("open the store %s: %w", s.dir, err)
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	return use(db)
+	return work()
 }
 
 func (s *Store) open(writing bool) (*badger.DB, error) {

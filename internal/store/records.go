@@ -1,0 +1,65 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// Records calls visit with every key of a store and its value, as they are stored.
+type Records func(visit func(key string, value []byte) error) error
+
+// Records is the store's own Records, all of one moment. A value is valid only during its visit.
+func (s *Store) Records(visit func(key string, value []byte) error) error {
+	return s.View(func(tx *Tx) error {
+		return tx.scan("", "", func(key string, item *badger.Item) error {
+			return item.Value(func(value []byte) error { return visit(key, value) })
+		})
+	})
+}
+
+// Exists reports whether there is a store, sound or not.
+func (s *Store) Exists() bool {
+	_, err := os.Stat(s.dir)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Replace makes the records the whole store, after one Update with adjust. If
+// anything fails, the store is as it was. The old store, which need not be sound,
+// is kept at ReplacedDir until the next Replace.
+func (s *Store) Replace(records Records, adjust func(*Tx) error) error {
+	incoming := At(s.dir + ".incoming")
+	if err := os.RemoveAll(incoming.dir); err != nil {
+		return err
+	}
+	defer os.RemoveAll(incoming.dir)
+	defer os.Remove(incoming.lockPath())
+	err := incoming.session(true, func(db *badger.DB) error {
+		batch := db.NewWriteBatch()
+		defer batch.Cancel()
+		if err := records(func(key string, value []byte) error { return batch.Set([]byte(key), append([]byte(nil), value...)) }); err != nil {
+			return err
+		}
+		if err := errors.Join(batch.Flush(), checkFormat(db)); err != nil {
+			return err
+		}
+		return update(db, adjust)
+	})
+	if err != nil {
+		return err
+	}
+	return s.locked(func() error {
+		if s.Exists() {
+			if err := errors.Join(os.RemoveAll(s.ReplacedDir()), os.Rename(s.dir, s.ReplacedDir())); err != nil {
+				return fmt.Errorf("set the old store aside: %w", err)
+			}
+		}
+		return os.Rename(incoming.dir, s.dir)
+	})
+}
+
+// ReplacedDir is where Replace keeps the old store.
+func (s *Store) ReplacedDir() string { return s.dir + ".replaced" }
