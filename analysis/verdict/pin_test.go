@@ -1,0 +1,62 @@
+package verdict
+
+import (
+	"testing"
+
+	"observe/analysis/flip"
+	"observe/analysis/world"
+	"observe/internal/fact"
+	"observe/internal/profile"
+)
+
+func TestPin(t *testing.T) {
+	for _, c := range []struct {
+		profile        *profile.Profile
+		key, old, want string
+	}{
+		{profile.OpenClaw, "a.enabled", "false", "openclaw config set a.enabled false"},
+		{profile.OpenClaw, "a.mode", `"on-miss"`, "openclaw config set a.mode on-miss"},
+		{profile.OpenClaw, "a.text", `"true"`, `openclaw config set a.text '"true"'`},
+		{profile.OpenClaw, "a.list", `["it's $(x)"]`, `openclaw config set a.list '["it'\''s $(x)"]'`},
+		{profile.OpenClaw, "a.limit", "null", ""},
+		{profile.OpenClaw, "a.*.b", "1", ""},
+		{profile.OpenClaw, "--a;b", "1", ""},
+		{profile.OpenClaw, "other.json:a.b", `"deny"`, `in other.json, set a.b to "deny"`},
+		{profile.Hermes, "a.ratio", "0.85", "hermes config set a.ratio 0.85"},
+		{profile.Hermes, "a.b.mode", `"off"`, `in config.yaml: a: {b: {mode: "off"}}`},
+		{profile.Semver, "a", "1", ""},
+	} {
+		if got := ChangeForUser(change(c.key, 2, c.old), &world.Project{Profile: c.profile}).Pin; got != c.want {
+			t.Errorf("%s = %s:\ngot  %s\nwant %s", c.key, c.old, got, c.want)
+		}
+	}
+}
+
+func TestSnippet(t *testing.T) {
+	changes := []flip.Change{change("b.mode", 1, `"off"`), change("a.x.on", 2, "false"), change("a.size", 2, "10737418240"), change("c.*.d", 2, "1")}
+	for p, want := range map[*profile.Profile]string{
+		profile.OpenClaw: "{\n  \"a\": {\"size\":10737418240,\"x\":{\"on\":false}},\n  \"b\": {\"mode\":\"off\"}\n}",
+		profile.Hermes:   "a:\n  size: 10737418240\n  x:\n    \"on\": false\nb:\n  mode: \"off\"",
+		profile.Semver:   "",
+	} {
+		if got := Snippet(changes, &world.Project{Profile: p}); got != want {
+			t.Errorf("%s: got\n%s", p.Name, got)
+		}
+	}
+}
+
+func TestSetByUser(t *testing.T) {
+	p := &world.Project{Profile: profile.OpenClaw, Install: fact.Install{
+		SetKeys: []string{"exact.key", "short.model", "table.key.inner", "old.tts.voice", "own.dream.on", "near.keyed"},
+		Moved:   map[string]string{"usual.dream": "own.dream"},
+	}}
+	for key, want := range map[string]bool{
+		"exact.key": true, "short.model.primary": true, "table.key": true, "tts.voice": true, "usual.dream.on": true,
+		"near.key": false, "exact.other": false, "tts.speed": false,
+	} {
+		difference := flip.Difference{Changes: []flip.Change{change(key, 1, "1")}, Renamed: []flip.Rename{{From: "old.tts", To: "tts"}}}
+		if got := ForUser(difference, p).Changes[0].SetByUser; got != want {
+			t.Errorf("%s: got %v", key, got)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package store
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func scratchStore(t *testing.T) *Store { return At(filepath.Join(t.TempDir(), "store")) }
+
+func mustUpdate(t *testing.T, s *Store, write func(*Tx) error) {
+	t.Helper()
+	if err := s.Update(write); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func count(tx *Tx) (n int, err error) {
+	err = tx.State("count", &n)
+	return n, err
+}
+
+func increment(tx *Tx) error {
+	n, err := count(tx)
+	return errors.Join(err, tx.SetState("count", n+1))
+}
+
+func files(t *testing.T, s *Store) map[string]string {
+	t.Helper()
+	contents := map[string]string{}
+	names, _ := fs.Glob(os.DirFS(s.dir), "*")
+	for _, name := range names {
+		content, err := os.ReadFile(filepath.Join(s.dir, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		contents[name] = string(content)
+	}
+	return contents
+}
+
+func TestReadingCreatesNothing(t *testing.T) {
+	s := scratchStore(t)
+	if n, err := Get(s, count); n != 0 || err != nil || s.Exists() {
+		t.Errorf("got %d, %v; exists: %v", n, err, s.Exists())
+	}
+}
+
+func TestFailedUpdateWritesNothing(t *testing.T) {
+	s, refusal := scratchStore(t), errors.New("no")
+	err := s.Update(func(tx *Tx) error { return errors.Join(increment(tx), refusal) })
+	if n, _ := Get(s, count); n != 0 || !errors.Is(err, refusal) {
+		t.Errorf("got %d, %v", n, err)
+	}
+}
+
+func TestUpdatesWaitForEachOther(t *testing.T) {
+	s := scratchStore(t)
+	var writers sync.WaitGroup
+	for range 8 {
+		writers.Go(func() {
+			if err := At(s.dir).Update(increment); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	if n, err := Get(s, count); n != 8 {
+		t.Errorf("got %d, %v", n, err)
+	}
+}
+
+func TestNewerStoreIsRefusedUntouched(t *testing.T) {
+	s := scratchStore(t)
+	mustUpdate(t, s, func(tx *Tx) error { return tx.putBytes(formatKey, []byte("2")) })
+	before := files(t, s)
+	_, readErr := Get(s, count)
+	if writeErr := s.Update(increment); !errors.Is(readErr, ErrNewer) || !errors.Is(writeErr, ErrNewer) {
+		t.Errorf("got %v and %v", readErr, writeErr)
+	}
+	if !cmp.Equal(before, files(t, s)) {
+		t.Error("the store's files changed")
+	}
+}
+
+func TestRewritingLeavesTheStoreBounded(t *testing.T) {
+	const valueSize, updates = 50 << 10, 5 * maxFlushes
+	s := scratchStore(t)
+	for range updates {
+		value := make([]byte, valueSize)
+		_, _ = rand.Read(value) // it never fails
+		mustUpdate(t, s, func(tx *Tx) error { return tx.putBytes("state/value", value) })
+	}
+	size, left := 0, files(t, s)
+	for name, content := range left {
+		if name != "DISCARD" { // a sparse file of a fixed size
+			size += len(content)
+		}
+	}
+	if size > 2*maxFlushes*valueSize || len(left) > 2*maxFlushes {
+		t.Errorf("%d files of %d bytes hold one value of %d", len(left), size, valueSize)
+	}
+}
