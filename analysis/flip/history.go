@@ -23,12 +23,15 @@ type Flip struct {
 	Line string `json:"line"`
 	// FirstBeta and FirstStable are the first versions known to have the new
 	// value. FirstStable is nil while the flip is only in a beta: it is coming.
+	// Like After, they are tags without their v.
 	FirstBeta   *string `json:"first_beta"`
 	FirstStable *string `json:"first_stable"`
 	// After is the last version known to have the old value.
 	After string `json:"after"`
 	// Exact is false while releases that are not yet read may hold an earlier first version.
 	Exact bool `json:"exact"`
+	// StableExact is Exact for FirstStable alone.
+	StableExact bool `json:"stable_exact"`
 	// At is when FirstStable, or else FirstBeta, was published.
 	At       time.Time `json:"at"`
 	Backport bool      `json:"backport,omitempty"`

@@ -1,0 +1,154 @@
+// Package hermes reads the defaults of one release of Hermes from its Python source.
+package hermes
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"observe/collectors/python"
+	"observe/internal/fact"
+)
+
+// Reader names this reader. Raise its number when it would find something else in the same files.
+const Reader = "hermes/1"
+
+// Template is the file that the installer copies to config.yaml.
+const Template = "cli-config.yaml.example"
+
+// ErrNoFiles means that neither home of DEFAULT_CONFIG exists.
+var ErrNoFiles = errors.New("neither hermes_cli/config_defaults.py nor hermes_cli/config.py was found")
+
+// Read returns the defaults in a tree of files. For a missing file, read must return fs.ErrNotExist.
+func Read(read func(path string) ([]byte, error)) (fact.Defaults, error) {
+	r := &reader{code: python.In(read), found: fact.Defaults{Reader: Reader}}
+	if err := r.mainTable(); err != nil {
+		return fact.Defaults{}, err
+	}
+	r.gatewayTables()
+	r.displayTables()
+	r.cliTable()
+	if err := r.code.Err(); err != nil {
+		return fact.Defaults{}, err
+	}
+	if err := r.template(read); err != nil {
+		return fact.Defaults{}, err
+	}
+	slices.Sort(r.found.Keys)
+	r.found.Keys = slices.Compact(r.found.Keys)
+	return r.found, nil
+}
+
+type reader struct {
+	code  *python.Repository
+	found fact.Defaults
+}
+
+func (r *reader) mainTable() error {
+	const name = "DEFAULT_CONFIG"
+	err := ErrNoFiles
+	for _, home := range []string{"hermes_cli/config_defaults.py", "hermes_cli/config.py"} {
+		module := r.code.Module(home)
+		entry, _ := module.Get(name)
+		if r.code.Err() != nil {
+			return r.code.Err()
+		}
+		if r.table(name, fact.FormTable, "", entry.Value); len(r.found.Values) > 0 {
+			return nil
+		}
+		if r.found = (fact.Defaults{Reader: Reader}); module != nil && errors.Is(err, ErrNoFiles) {
+			err = fmt.Errorf("no key of %s could be read in %s", name, home)
+		}
+	}
+	return err
+}
+
+// table records a dict of defaults whose keys are under a section of config.yaml.
+func (r *reader) table(name string, form fact.Form, section string, value python.Value) {
+	if dict, ok := value.(*python.Dict); ok {
+		r.found.Parts = append(r.found.Parts, name)
+		r.walk(fact.Default{Key: section, Symbol: name, Form: form}, dict, 0)
+	}
+}
+
+// maxDepth and maxKeys end a dict that holds itself, or one table many times over.
+const (
+	maxDepth = 16
+	maxKeys  = 50_000
+)
+
+func (r *reader) walk(at fact.Default, dict *python.Dict, depth int) {
+	if dict.Partial || len(r.found.Keys) > maxKeys {
+		subject := at.Key
+		if subject == "" {
+			subject = at.Symbol
+		}
+		r.found.Gaps = append(r.found.Gaps, fact.Gap{Subject: subject, Reason: "some of its keys are computed"})
+	}
+	for _, entry := range dict.Entries {
+		// A leading underscore marks Hermes' own bookkeeping, such as the counter of migrations.
+		if strings.HasPrefix(entry.Name, "_") || len(r.found.Keys) > maxKeys {
+			continue
+		}
+		leaf := at
+		leaf.Key, leaf.Path, leaf.Line = join(at.Key, entry.Name), entry.Path, entry.Line
+		if inner, ok := entry.Value.(*python.Dict); ok && (len(inner.Entries) > 0 || inner.Partial) && depth < maxDepth {
+			r.walk(leaf, inner, depth+1)
+			continue
+		}
+		r.found.Keys = append(r.found.Keys, leaf.Key)
+		var known bool
+		if leaf.Value, known = python.JSON(entry.Value); known {
+			r.found.Values = append(r.found.Values, leaf)
+		} else {
+			r.found.Gaps = append(r.found.Gaps, fact.Gap{Subject: leaf.Key, Reason: "its default is computed"})
+		}
+	}
+}
+
+func join(section, name string) string {
+	if section == "" {
+		return name
+	}
+	return section + "." + name
+}
+
+// template records the live lines of the installer's file. They reach new installs only, so they are no keys.
+func (r *reader) template(read func(path string) ([]byte, error)) error {
+	text, err := read(Template)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		r.found.Gaps = append(r.found.Gaps, fact.Gap{Subject: Template, Reason: "it does not parse"})
+		return nil
+	}
+	r.found.Parts = append(r.found.Parts, Template)
+	for _, root := range document.Content {
+		r.templateSection("", root)
+	}
+	return nil
+}
+
+func (r *reader) templateSection(section string, mapping *yaml.Node) {
+	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
+		name, node := mapping.Content[i], mapping.Content[i+1]
+		key := join(section, name.Value)
+		var value any
+		if node.Kind == yaml.MappingNode || strings.HasPrefix(name.Value, "_") || node.Decode(&value) != nil {
+			r.templateSection(key, node)
+		} else if encoded, err := json.Marshal(value); err == nil {
+			r.found.Values = append(r.found.Values, fact.Default{
+				Symbol: Template + ":" + key, Path: Template, Line: name.Line, Form: fact.FormTemplate, Value: encoded,
+			})
+		}
+	}
+}

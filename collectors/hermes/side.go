@@ -1,0 +1,72 @@
+package hermes
+
+import (
+	"slices"
+
+	"observe/collectors/python"
+	"observe/internal/fact"
+)
+
+// gatewayTables reads the dataclasses of the messaging gateway, which does not use DEFAULT_CONFIG.
+func (r *reader) gatewayTables() {
+	module := r.code.Module("gateway/config.py")
+	for _, class := range []struct{ name, section string }{
+		{"GatewayConfig", ""},
+		{"SessionResetPolicy", "session_reset"},
+		{"StreamingConfig", "streaming"},
+		{"PlatformConfig", "platforms.*"},
+	} {
+		entry, _ := module.Get(class.name)
+		if body, ok := entry.Value.(*python.Namespace); ok {
+			r.table(class.name, fact.FormSideTable, class.section, settings(body.Fields()))
+		}
+	}
+}
+
+// settings names a dataclass's fields as config.yaml does, and drops those that are not set there.
+func settings(fields *python.Dict) *python.Dict {
+	spelled := map[string]string{"stt_enabled": "stt.enabled", "stt_echo_transcripts": "stt.echo_transcripts"}
+	kept := &python.Dict{}
+	for _, field := range fields.Entries {
+		_, isSection := field.Value.(*python.Namespace)
+		if isSection || field.Name == "sessions_dir" {
+			continue
+		}
+		if key, differs := spelled[field.Name]; differs {
+			field.Name = key
+		}
+		kept.Entries = append(kept.Entries, field)
+	}
+	return kept
+}
+
+// displayTables reads what the gateway shows on each platform.
+func (r *reader) displayTables() {
+	module := r.code.Module("gateway/display_config.py")
+	global, _ := module.Get("_GLOBAL_DEFAULTS")
+	if dict, ok := global.Value.(*python.Dict); ok {
+		// display.streaming is the terminal's: the gateway never reads that key.
+		entries := slices.DeleteFunc(slices.Clone(dict.Entries), func(e python.Entry) bool { return e.Name == "streaming" })
+		r.table(global.Name, fact.FormSideTable, "display", &python.Dict{Entries: entries, Partial: dict.Partial})
+	}
+	platforms, _ := module.Get("_PLATFORM_DEFAULTS")
+	r.table(platforms.Name, fact.FormSideTable, "display.platforms", platforms.Value)
+}
+
+// cliTable reads the terminal's own dict, which moved into a function of its own and then out of cli.py.
+func (r *reader) cliTable() {
+	const name = "load_cli_config"
+	for _, home := range []string{"hermes_cli/cli_config_load.py", "cli.py"} {
+		module := r.code.Module(home)
+		value, found := module.Call("_cli_config_defaults")
+		if !found {
+			var entry python.Entry
+			entry, found = module.Body(name).First("defaults")
+			value = entry.Value
+		}
+		if found {
+			r.table(name, fact.FormSideTable, "", value)
+			return
+		}
+	}
+}

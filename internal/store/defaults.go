@@ -1,0 +1,130 @@
+package store
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"observe/internal/fact"
+)
+
+// The defaults have these keys. VERSION is a tag without its v.
+//
+//	readings/NAME                 Readings
+//	defaults/NAME/VERSION         fact.Defaults, without its changelog
+//	changelog/NAME/VERSION        the notes that came with the code
+//	watched/NAME/VERSION          fact.Defaults of the watched values
+//	derived/NAME/KIND/STAMP       a cache, which can be dropped at any time
+
+// Readings says which releases of a project have been read, so that nobody has to load them to learn it.
+type Readings struct {
+	ByVersion map[string]Reading `json:"by_version"`
+	// FilledAt is when a run last spent its budget on history.
+	FilledAt time.Time `json:"filled_at,omitzero"`
+}
+
+// Reading is the last attempt to read one release.
+type Reading struct {
+	At time.Time `json:"at"`
+	// Reader and Watches identify what was looked for, and how.
+	Reader  string `json:"reader,omitempty"`
+	Watches string `json:"watches,omitempty"`
+	// Failure says why nothing was stored; it is fit for the note.
+	Failure string `json:"failure,omitempty"`
+	// Missing is set when the failure is that upstream does not serve the release.
+	Missing bool      `json:"missing,omitempty"`
+	RetryAt time.Time `json:"retry_at,omitzero"`
+}
+
+// Readings returns a project's readings.
+func (tx *Tx) Readings(name string) (Readings, error) {
+	readings := Readings{ByVersion: map[string]Reading{}}
+	err := tx.get("readings/"+name, &readings)
+	return readings, err
+}
+
+// SetReadings replaces a project's readings.
+func (tx *Tx) SetReadings(name string, readings Readings) error {
+	return tx.put("readings/"+name, readings)
+}
+
+// Defaults returns what the profile's reader found in a release, without the changelog.
+func (tx *Tx) Defaults(name, version string) (defaults fact.Defaults, err error) {
+	err = tx.get("defaults/"+name+"/"+version, &defaults)
+	return defaults, err
+}
+
+// Changelog returns the notes that came with a release's code.
+func (tx *Tx) Changelog(name, version string) (changelog string, err error) {
+	err = tx.get("changelog/"+name+"/"+version, &changelog)
+	return changelog, err
+}
+
+// SetDefaults replaces what the profile's reader found in a release.
+func (tx *Tx) SetDefaults(name, version string, defaults fact.Defaults) error {
+	if err := tx.put("changelog/"+name+"/"+version, defaults.Changelog); err != nil {
+		return err
+	}
+	defaults.Changelog = ""
+	return tx.put("defaults/"+name+"/"+version, defaults)
+}
+
+// Watched returns a release's watched values.
+func (tx *Tx) Watched(name, version string) (watched fact.Defaults, err error) {
+	err = tx.get("watched/"+name+"/"+version, &watched)
+	return watched, err
+}
+
+// SetWatched replaces a release's watched values.
+func (tx *Tx) SetWatched(name, version string, watched fact.Defaults) error {
+	return tx.put("watched/"+name+"/"+version, watched)
+}
+
+// NoteRevisions returns, for each tag with release notes, a number that changes when they do.
+func (tx *Tx) NoteRevisions(name string) (map[string]uint64, error) {
+	return tx.revisions("notes/" + name + "/")
+}
+
+func (tx *Tx) revisions(prefix string) (map[string]uint64, error) {
+	revisions := map[string]uint64{}
+	err := tx.scan(prefix, "", func(key string, item *badger.Item) error {
+		revisions[strings.TrimPrefix(key, prefix)] = item.Version()
+		return nil
+	})
+	return revisions, err
+}
+
+// Derived reads a cached result into a pointer, and reports whether there is a sound one.
+func (tx *Tx) Derived(name, kind, stamp string, into any) bool {
+	key := "derived/" + name + "/" + kind + "/" + stamp
+	stored, err := tx.bytes(key)
+	return err == nil && stored != nil && decode(key, stored, into) == nil
+}
+
+// SetDerived caches a result under a stamp of all that it depends on.
+func (tx *Tx) SetDerived(name, kind, stamp string, value any) error {
+	return tx.put("derived/"+name+"/"+kind+"/"+stamp, value)
+}
+
+// TrimDerived drops all but the results of a kind that were cached last.
+func (tx *Tx) TrimDerived(name, kind string, keep int) error {
+	prefix := "derived/" + name + "/" + kind + "/"
+	revisions, err := tx.revisions(prefix)
+	if err != nil {
+		return err
+	}
+	// What this transaction wrote has the revision of the one before, so ties are all kept.
+	newest := slices.SortedFunc(maps.Values(revisions), func(a, b uint64) int { return cmp.Compare(b, a) })
+	for stamp, revision := range revisions {
+		if len(newest) > keep && revision < newest[keep-1] {
+			if err := tx.delete(prefix + stamp); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
