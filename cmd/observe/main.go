@@ -44,6 +44,9 @@ func commands() []*cli.Command {
 		// Defaults.
 
 		// Setting up and operating.
+		initCommand(),
+		doctorCommand(),
+		outboxCommand(),
 		backupCommand(),
 		scheduleCommand(),
 	}

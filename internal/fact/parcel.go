@@ -31,3 +31,8 @@ const (
 	ParcelFailed  ParcelState = "failed"  // tried again only if the user asks
 	ParcelSent    ParcelState = "sent"
 )
+
+// DueAt reports whether a run at that time would try to send the parcel.
+func (p Parcel) DueAt(now time.Time) bool {
+	return (p.State == ParcelWaiting || p.State == ParcelUnknown) && !p.RetryAt.After(now)
+}

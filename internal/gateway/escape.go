@@ -58,9 +58,10 @@ func oneLine(text string) string {
 }
 
 // directive matches the start of what gateways and chats obey wherever it stands:
-// MEDIA:, the words that silence a message, [[reply_to]] and [SILENT], and calls to a whole room.
+// MEDIA:, the words that silence a message, marks such as [[reply_to]], [SILENT] and [tool call],
+// and calls to a whole room.
 var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)med[iİı]a ?:|no_reply|_skip|heartbeat_ok|\[ ?silent|\[\[+|@(?:everyone|here|channel)`)
+	return regexp.MustCompile(`(?i)med[iİı]a ?:|no_reply|_skip|heartbeat_ok|\[\[+|\[ ?[a-z]|@(?:everyone|here|channel)`)
 })
 
 // defuse parts each directive after its first character.

@@ -93,6 +93,12 @@ func (r Receipt) Attach(ctx context.Context, png []byte) error {
 	return r.pictures.attach(ctx, png)
 }
 
+// Test sends a message that says it is a test. It does not go through the outbox.
+func Test(ctx context.Context, cfg *config.Config, stdout io.Writer) Receipt {
+	digest := fact.Digest{Headline: cfg.Language.Say("gateway.test_headline", nil), Context: cfg.Language.Say("gateway.test_context", nil)}
+	return Send(ctx, cfg, cfg.Gateway, digest, stdout)
+}
+
 // Check tries a route, without its fallback, as far as it can without sending.
 // It returns a few words on how a message would go.
 func Check(ctx context.Context, cfg *config.Config, to config.Gateway) (string, error) {

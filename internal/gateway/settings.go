@@ -32,6 +32,8 @@ type openClawSettings struct {
 	// problem is why a file that exists could not be read.
 	problem error
 	dotenv  map[string]string
+	// unattended ignores our own environment, whose secrets a scheduled job does not have.
+	unattended bool
 }
 
 // readOpenClawSettings prefers the file that a project's settings key names, if that one describes a gateway.
@@ -59,7 +61,10 @@ func readDotenv(dir string) map[string]string {
 }
 
 func (s openClawSettings) variable(name string) string {
-	return strings.TrimSpace(cmp.Or(os.Getenv(name), s.dotenv[name], s.Text("env.vars."+name), s.Text("env."+name)))
+	if value := strings.TrimSpace(os.Getenv(name)); value != "" && !s.unattended {
+		return value
+	}
+	return strings.TrimSpace(cmp.Or(s.dotenv[name], s.Text("env.vars."+name), s.Text("env."+name)))
 }
 
 // resolve returns the text at a key, which may name variables. It is "" where
@@ -173,12 +178,28 @@ func tables(list any) []install.Settings {
 	return found
 }
 
+// LeansOnShell reports whether a route finds its secret only in this process's environment.
+func LeansOnShell(cfg *config.Config, to config.Gateway) bool {
+	settings := readOpenClawSettings(cfg)
+	secret := func(unattended bool) (secret string) {
+		settings.unattended = unattended
+		switch to.Kind {
+		case config.KindOpenClaw:
+			secret, _ = settings.secret()
+		case config.KindTelegram:
+			secret, _ = settings.bot(to.Account)
+		}
+		return secret
+	}
+	return to.TokenFile == "" && secret(false) != "" && secret(true) == ""
+}
+
 // OwnChat returns the Telegram chat that a gateway's own settings name as its owner's, or "".
-func OwnChat(cfg *config.Config, kind string) string {
+func OwnChat(kind string) string {
 	if kind == config.KindHermes {
 		return readDotenv(install.Home(profile.Hermes))["TELEGRAM_HOME_CHANNEL"]
 	}
-	allowed, _ := readOpenClawSettings(cfg).Value("channels.telegram.allowFrom").([]any)
+	allowed, _ := readOpenClawSettings(&config.Config{}).Value("channels.telegram.allowFrom").([]any)
 	if len(allowed) != 1 {
 		return ""
 	}

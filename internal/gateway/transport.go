@@ -12,11 +12,11 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"sync/atomic"
-	"time"
+
+	"observe/internal/program"
 )
 
 const maxAnswerBytes = 1 << 20
@@ -115,12 +115,12 @@ type output struct {
 
 // runProgram runs a gateway's program with text on its standard input, and env added to ours.
 // It fails only if the program did not start, or did not end by itself.
-func runProgram(ctx context.Context, program string, args, env []string, stdin string) (output, error) {
+func runProgram(ctx context.Context, name string, args, env []string, stdin string) (output, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.WaitDelay = append(os.Environ(), env...), time.Second
+	cmd := program.Command(ctx, name, args...)
+	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Start(); err != nil {
 		return output{}, fmt.Errorf("%w; install it, or give its path as program", err)
@@ -130,9 +130,9 @@ func runProgram(ctx context.Context, program string, args, env []string, stdin s
 	const noInterpreter = 127 // from the env of a script's first line
 	switch {
 	case out.code == noInterpreter:
-		return out, fmt.Errorf("%s cannot start, as its interpreter is not on PATH", program)
+		return out, fmt.Errorf("%s cannot start, as its interpreter is not on PATH", name)
 	case out.code < 0 || err != nil && ctx.Err() != nil:
-		return out, doubtf("%s was stopped before it answered", program)
+		return out, doubtf("%s was stopped before it answered", name)
 	}
 	return out, nil
 }

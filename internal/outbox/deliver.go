@@ -26,10 +26,8 @@ const (
 // With nothing due it only reads the store.
 func Deliver(ctx context.Context, cfg *config.Config, st *store.Store, now time.Time, stdout io.Writer) error {
 	due := func(tx *store.Tx) ([]fact.Parcel, error) {
-		parcels, err := unsent(tx, nil)
-		return slices.DeleteFunc(parcels, func(p fact.Parcel) bool {
-			return p.State == fact.ParcelFailed || p.RetryAt.After(now)
-		}), err
+		parcels, err := tx.Parcels()
+		return slices.DeleteFunc(parcels, func(p fact.Parcel) bool { return !p.DueAt(now) }), err
 	}
 	if parcels, err := store.Get(st, due); err != nil || len(parcels) == 0 {
 		return err

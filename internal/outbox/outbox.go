@@ -43,18 +43,19 @@ func Hold(tx *store.Tx, cause string) error {
 	return errors.Join(err, save(tx, parcels))
 }
 
-// Drop removes the unsent digests with those ids, or all of them if none is given, and returns them.
-func Drop(ctx context.Context, cfg *config.Config, st *store.Store, ids []string) (dropped []fact.Parcel, err error) {
+// Drop removes the unsent digests with those ids, or all of them if none is given, and returns how many there were.
+func Drop(ctx context.Context, cfg *config.Config, st *store.Store, ids []string) (count int, err error) {
 	err = locked(ctx, cfg, func() error {
-		return st.Update(func(tx *store.Tx) (err error) {
-			dropped, err = unsent(tx, ids)
+		return st.Update(func(tx *store.Tx) error {
+			dropped, err := unsent(tx, ids)
+			count = len(dropped)
 			for _, p := range dropped {
 				err = errors.Join(err, tx.DeleteParcel(p.ID))
 			}
 			return err
 		})
 	})
-	return dropped, err
+	return count, err
 }
 
 // unsent returns the unsent parcels with those ids, or all of them if none is given.

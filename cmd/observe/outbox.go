@@ -1,0 +1,164 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/gateway"
+	"observe/internal/outbox"
+	"observe/internal/store"
+	"observe/reports/table"
+)
+
+func outboxCommand() *cli.Command {
+	const states = `A digest is waiting (certainly not sent: each run tries again), unknown (it may
+have arrived: repeated after an hour, three times at most), failed (kept until
+you retry or drop it) or sent.`
+	return &cli.Command{
+		Name:        "outbox",
+		Usage:       "list the digests and what became of them; retry or drop those not sent",
+		Description: states + "\n\n  observe outbox --json",
+		Flags:       []cli.Flag{jsonFlag(), nowFlag()},
+		Action:      listOutbox,
+		Subcommands: []*cli.Command{{
+			Name:        "list",
+			Usage:       "the same as `observe outbox`",
+			Description: states + "\n\n  observe outbox list",
+			Flags:       []cli.Flag{jsonFlag(), nowFlag()},
+			Action:      listOutbox,
+		}, {
+			Name:        "retry",
+			Usage:       "send digests now, whether they are due or not",
+			ArgsUsage:   "[ID...]",
+			Description: "With no ID, all that are not sent. One that may have arrived is marked as a repeat.\n\n  observe outbox retry",
+			Flags:       []cli.Flag{nowFlag()},
+			Action:      retryOutbox,
+		}, {
+			Name:        "drop",
+			Usage:       "forget digests without sending them",
+			ArgsUsage:   "ID...",
+			Description: "Their entries stay in the note.\n\n  observe outbox drop observe-20270102T0730",
+			Flags:       []cli.Flag{&cli.BoolFlag{Name: "all", Usage: "drop all that are not sent", DisableDefaultText: true}},
+			Action:      dropOutbox,
+		}, {
+			Name:        "test",
+			Usage:       "send a test message through the configured route",
+			Description: "It is not kept or retried.\n\n  observe outbox test",
+			Action:      testOutbox,
+		}},
+	}
+}
+
+func listOutbox(c *cli.Context) error {
+	s, err := settingOf(c)
+	if err != nil {
+		return err
+	}
+	parcels, err := store.Get(s.store, (*store.Tx).Parcels)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		return printJSON(c.App.Writer, map[string]any{"digests": append([]fact.Parcel{}, parcels...)})
+	case len(parcels) == 0:
+		fmt.Fprintln(c.App.Writer, "The outbox is empty.")
+		return nil
+	}
+	minute := func(t time.Time) string { return table.Minute(t.In(s.config.Zone)) }
+	t := table.New("ID", "State", "Tries", "Last try", "Next try", "Headline").AlignRight(2)
+	var causes strings.Builder
+	for _, p := range parcels {
+		last, next := "-", "-"
+		if p.Attempts > 0 {
+			last = minute(p.TriedAt)
+		}
+		if p.DueAt(s.now) {
+			next = "next run"
+		} else if !p.RetryAt.IsZero() {
+			next = minute(p.RetryAt)
+		}
+		t.Add(p.ID, string(p.State), table.Int(p.Attempts), last, next, p.Digest.Headline)
+		if p.Cause != "" {
+			fmt.Fprintf(&causes, "\n%s: %s", p.ID, table.Safe(p.Cause))
+		}
+	}
+	if causes.Len() > 0 {
+		causes.WriteString("\n")
+	}
+	_, err = fmt.Fprint(c.App.Writer, t, causes.String())
+	return err
+}
+
+func retryOutbox(c *cli.Context) error {
+	s, ids, err := settingAndIDs(c)
+	if err != nil {
+		return err
+	}
+	count, err := outbox.Retry(c.Context, s.config, s.store, s.now, c.App.Writer, ids)
+	if err == nil && (count == 0 || s.config.Gateway.Kind != config.KindStdout) {
+		fmt.Fprintf(c.App.Writer, "Sent %s.\n", table.Count(count, "digest"))
+	}
+	return unknownIDAsUsage(err)
+}
+
+func dropOutbox(c *cli.Context) error {
+	s, ids, err := settingAndIDs(c)
+	if err != nil {
+		return err
+	}
+	if c.Bool("all") == (len(ids) > 0) {
+		return usagef("name the digests to drop, or give --all; `observe outbox` lists them")
+	}
+	count, err := outbox.Drop(c.Context, s.config, s.store, ids)
+	if err == nil {
+		fmt.Fprintf(c.App.Writer, "Dropped %s.\n", table.Count(count, "digest"))
+	}
+	return unknownIDAsUsage(err)
+}
+
+// settingAndIDs refuses a flag that follows an ID, which would not be read: --config, for one.
+func settingAndIDs(c *cli.Context) (setting, []string, error) {
+	ids := c.Args().Slice()
+	if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, "-") }) {
+		return setting{}, nil, usagef("put flags before the IDs; see `%s --help`", c.Command.HelpName)
+	}
+	s, err := settingOf(c)
+	return s, ids, err
+}
+
+func unknownIDAsUsage(err error) error {
+	if errors.Is(err, outbox.ErrNoParcel) {
+		return usageError{err}
+	}
+	return err
+}
+
+func testOutbox(c *cli.Context) error {
+	s, err := settingOf(c)
+	if err != nil {
+		return err
+	}
+	return sendTestMessage(c, s.config)
+}
+
+func sendTestMessage(c *cli.Context, cfg *config.Config) error {
+	receipt := gateway.Test(c.Context, cfg, c.App.Writer)
+	switch {
+	case receipt.Outcome == gateway.NotSent:
+		return fmt.Errorf("the test message was not sent: %s", receipt.Err.Error())
+	case receipt.Outcome == gateway.Unknown:
+		return fmt.Errorf("the test message may not have arrived: %w", receipt.Err)
+	case receipt.Err != nil:
+		fmt.Fprintf(c.App.Writer, "%v.\n", receipt.Err)
+	case cfg.Gateway.Kind != config.KindStdout:
+		fmt.Fprintf(c.App.Writer, "Sent a test message through %s.\n", cfg.Gateway.Kind)
+	}
+	return nil
+}
