@@ -43,16 +43,6 @@ func NewCensus(w world.World) *Census {
 	return c
 }
 
-// LoadFrom returns the date from which commits must be loaded to answer about the
-// last days before now, if the commits were last collected at the given time. A
-// window may end then, is shown beside the one before, and that is compared with a third.
-func LoadFrom(now, collected time.Time, days int) time.Time {
-	if collected.IsZero() || now.Before(collected) {
-		collected = now
-	}
-	return window.Last(collected, days).Previous().Previous().From
-}
-
 // project returns the project with that name, which must be in the world.
 func (c *Census) project(name string) *project {
 	return &c.projects[slices.IndexFunc(c.projects, func(p project) bool { return p.Name == name })]

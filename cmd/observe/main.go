@@ -40,6 +40,11 @@ func commands() []*cli.Command {
 		// The observatory.
 
 		// Questions.
+		releasesCommand(),
+		starsCommand(),
+		velocityCommand(),
+		overlapCommand(),
+		graphCommand(),
 
 		// Defaults.
 

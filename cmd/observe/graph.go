@@ -1,0 +1,48 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"observe/analysis/people"
+	"observe/analysis/window"
+	"observe/reports/graphml"
+	"observe/reports/signals"
+)
+
+func graphCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "graph",
+		Usage: "print the contributor graph as GraphML, for Gephi or NetworkX",
+		Description: `Answers from the store, offline. The nodes are projects and people, by login or
+name; the edges are commits to a project and commits signed together.
+
+   observe graph --days 365 > contributors.graphml`,
+		Flags:  []cli.Flag{projectFlag(), windowFlag(people.OverlapDays), nowFlag()},
+		Action: showGraph,
+	}
+}
+
+func showGraph(c *cli.Context) error {
+	q, err := questionOf(c)
+	if err != nil {
+		return err
+	}
+	w, err := q.worldWithCommits(1)
+	if err != nil {
+		return err
+	}
+	graph := people.NewCensus(w).Graph(people.Scope{Days: q.days, Coauthors: true})
+	if !slices.ContainsFunc(graph.Projects, func(p people.GraphProject) bool { return p.Gap != window.NotCollected }) {
+		return errors.New("no commits have been collected yet; `observe run` collects them")
+	}
+	for _, p := range graph.Projects {
+		if p.Gap != "" {
+			fmt.Fprintf(c.App.ErrWriter, "The commits of %s are %s.\n", p.Name, signals.Because(p.Gap, p.Window, q.now))
+		}
+	}
+	return graphml.Write(c.App.Writer, graph)
+}

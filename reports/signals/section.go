@@ -1,0 +1,195 @@
+package signals
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"observe/analysis/window"
+	"observe/reports/table"
+)
+
+// metric defines a figure once for all three forms. Its name is that of JSON and CSV.
+type metric[T any] struct {
+	name, label string
+	unit        unit
+	of          func(T) *float64
+}
+
+type unit int
+
+const (
+	count  unit = iota // only grows as more is collected, so a part of it is a lower bound
+	whole              // any other whole number
+	change             // a whole number with its sign
+	decimal
+	share
+)
+
+func (u unit) format(value float64) string {
+	switch u {
+	case change:
+		return table.Signed(int(math.Round(value)))
+	case decimal:
+		return table.Decimal(value)
+	case share:
+		return table.Percent(value)
+	}
+	return table.Int(int(value))
+}
+
+func number(n int) *float64 { return new(float64(n)) }
+
+func optional(n *int) *float64 {
+	if n == nil {
+		return nil
+	}
+	return number(*n)
+}
+
+// in returns the figure in a set of figures that may be unknown.
+func (m metric[T]) in(figures *T) *float64 {
+	if figures == nil {
+		return nil
+	}
+	return m.of(*figures)
+}
+
+// section is the figures that share a window.
+type section struct {
+	name, title string
+	window      window.Window
+	gap         window.Gap
+	figures     []figure
+}
+
+// figure is one metric of a window.Reading.
+type figure struct {
+	name, label                           string
+	unit                                  unit
+	current, previous, lastKnown, atLeast *float64
+}
+
+func newSection[T any](name, title string, r window.Reading[T], metrics []metric[T]) section {
+	s := section{name: name, title: title, window: r.Window, gap: r.Gap}
+	for _, m := range metrics {
+		f := figure{name: m.name, label: m.label, unit: m.unit, current: m.in(r.Current), previous: m.in(r.Previous), lastKnown: m.in(r.LastKnown)}
+		if m.unit == count {
+			f.atLeast = m.in(r.Partial)
+		}
+		s.figures = append(s.figures, f)
+	}
+	return s
+}
+
+// cell is the figure as a table shows it.
+func (f figure) cell() string {
+	switch {
+	case f.lastKnown != nil:
+		return "was " + f.unit.format(*f.lastKnown)
+	case f.atLeast != nil:
+		return "at least " + f.unit.format(*f.atLeast)
+	}
+	return table.Maybe(f.current, f.unit.format)
+}
+
+// heading says how far the section's figures reach, or why they do not.
+func (s section) heading(now time.Time) string {
+	if s.gap != "" {
+		return s.title + ": " + Because(s.gap, s.window, now)
+	}
+	return s.title + " to " + moment(s.window.Until, now)
+}
+
+// Because words the gap in a window.
+func Because(gap window.Gap, w window.Window, now time.Time) string {
+	switch gap {
+	case window.Incomplete:
+		return "only partly collected"
+	case window.OutOfDate:
+		return "unknown since " + moment(w.Until, now)
+	}
+	return "not collected"
+}
+
+func sectionsText(sections []section, days int, now time.Time) string {
+	rows := table.New().AlignRight(1, 2)
+	for i, s := range sections {
+		if i == 0 {
+			rows.Add(s.heading(now), "LAST "+strings.ToUpper(table.Count(days, "day")), "BEFORE")
+		} else {
+			rows.Add(s.heading(now))
+		}
+		for _, f := range s.figures {
+			if s.gap != window.NotCollected {
+				rows.Add("  "+f.label, f.cell(), table.Maybe(f.previous, f.unit.format))
+			}
+		}
+	}
+	return rows.String()
+}
+
+// sectionsJSON has each figure under its name, and again under "previous". What is
+// known of an unknown figure is under "last_known" or "at_least".
+func sectionsJSON(sections ...section) object {
+	type placed struct {
+		window.Window
+		Gap window.Gap `json:"gap,omitempty"`
+	}
+	previous, lastKnown, atLeast, windows := object{}, object{}, object{}, object{}
+	fields := object{"previous": previous, "last_known": lastKnown, "at_least": atLeast, "windows": windows}
+	for _, s := range sections {
+		windows[s.name] = placed{s.window, s.gap}
+		for _, f := range s.figures {
+			fields[f.name], previous[f.name] = f.current, f.previous
+			if f.lastKnown != nil {
+				lastKnown[f.name] = f.lastKnown
+			}
+			if f.atLeast != nil {
+				atLeast[f.name] = f.atLeast
+			}
+		}
+	}
+	return fields
+}
+
+// figureColumns follow the columns that say what a row of figures is about.
+var figureColumns = []string{"metric", "value", "previous", "from", "until", "gap", "last_known", "at_least"}
+
+func addFigures(csv *table.Table, sections []section, about ...string) {
+	for _, s := range sections {
+		for _, f := range s.figures {
+			csv.Add(slices.Concat(about, []string{
+				f.name, table.Plain(f.current), table.Plain(f.previous), stamp(s.window.From), stamp(s.window.Until),
+				string(s.gap), table.Plain(f.lastKnown), table.Plain(f.atLeast),
+			})...)
+		}
+	}
+}
+
+// names returns the metrics' names, for the header of a series.
+func names[T any](metrics []metric[T]) []string {
+	var list []string
+	for _, m := range metrics {
+		list = append(list, m.name)
+	}
+	return list
+}
+
+// values returns one entry of a series as CSV cells and as text cells.
+func values[T any](metrics []metric[T], figures *T) (plain, shown []string) {
+	for _, m := range metrics {
+		plain, shown = append(plain, table.Plain(m.in(figures))), append(shown, table.Maybe(m.in(figures), m.unit.format))
+	}
+	return plain, shown
+}
+
+// seriesTable has a column for the date and one for each metric.
+func seriesTable[T any](dateHeader string, metrics []metric[T]) *table.Table {
+	header, figures := []string{dateHeader}, []int{}
+	for i, m := range metrics {
+		header, figures = append(header, strings.ToUpper(strings.ReplaceAll(m.name, "_", " "))), append(figures, i+1)
+	}
+	return table.New(header...).AlignRight(figures...)
+}

@@ -1,0 +1,62 @@
+package signals
+
+import (
+	"slices"
+	"strconv"
+
+	"observe/analysis/people"
+	"observe/analysis/stars"
+	"observe/analysis/world"
+	"observe/internal/fact"
+	"observe/reports/table"
+)
+
+var activityMetrics = []metric[people.Activity]{
+	{"commits", "commits", count, func(a people.Activity) *float64 { return number(a.Commits) }},
+	{"commits_per_week", "  a week", decimal, func(a people.Activity) *float64 { return &a.PerWeek }},
+	{"bot_share", "  by bots", share, func(a people.Activity) *float64 { return a.BotShare }},
+	{"ai_share", "  by or with AI tools", share, func(a people.Activity) *float64 { return a.AIShare }},
+	{"active", "people active", count, func(a people.Activity) *float64 { return number(a.Active) }},
+	{"new", "  new", whole, func(a people.Activity) *float64 { return optional(a.New) }},
+	{"retained", "  retained", whole, func(a people.Activity) *float64 { return optional(a.Retained) }},
+	{"lapsed", "people lapsed", whole, func(a people.Activity) *float64 { return optional(a.Lapsed) }},
+	{"absence_factor", "contributor absence factor", whole, func(a people.Activity) *float64 { return optional(a.AbsenceFactor) }},
+	{"top_share", "top contributor's share", share, func(a people.Activity) *float64 { return a.TopShare }},
+}
+
+// Velocity gives each project's commits, people, releases and stars over the last days, beside the days before.
+func Velocity(w world.World, days int) Answer {
+	census := people.NewCensus(w)
+	csv := table.New(append([]string{"project"}, figureColumns...)...)
+	sources := []fact.Source{fact.SourceCommits, fact.SourceReleases, fact.SourcePackages, fact.SourceStars, fact.SourceStarHistory}
+	return perProject(w, csv, sources, func(p *world.Project) (string, object) {
+		sections := append([]section{
+			newSection("commits", "Commits", census.Activity(p.Name, days), activityMetrics),
+			cadenceSection(p, w.Now, days),
+		}, starSections(stars.Measure(p, w.Now, days), w.Now, days)...)
+		addFigures(csv, sections, p.Name)
+		fields := sectionsJSON(sections...)
+		fields["days"] = days
+		return p.Title + "\n" + sectionsText(sections, days, w.Now), fields
+	})
+}
+
+// Weeks gives each project's commits and people, week by week from its start.
+func Weeks(w world.World) Answer {
+	census := people.NewCensus(w)
+	metrics := slices.DeleteFunc(slices.Clone(activityMetrics), func(m metric[people.Activity]) bool { return m.name == "commits_per_week" })
+	csv := table.New(append([]string{"project", "week", "partial"}, names(metrics)...)...)
+	return perProject(w, csv, []fact.Source{fact.SourceCommits}, func(p *world.Project) (string, object) {
+		weeks := census.Weeks(p.Name)
+		rows := seriesTable("WEEK OF", metrics)
+		for _, week := range weeks {
+			plain, shown := values(metrics, &week.Activity)
+			csv.Add(append([]string{p.Name, date(week.Start), strconv.FormatBool(week.Partial)}, plain...)...)
+			if week.Partial {
+				shown = append(shown, "partial")
+			}
+			rows.Add(append([]string{date(week.Start)}, shown...)...)
+		}
+		return p.Title + "\n" + rows.String(), object{"weeks": orEmpty(weeks)}
+	})
+}
