@@ -1,0 +1,181 @@
+package judge
+
+import (
+	"slices"
+
+	"observe/analysis/release"
+	"observe/analysis/verdict"
+	"observe/analysis/version"
+	"observe/analysis/world"
+	"observe/internal/fact"
+)
+
+// hearCall decides whether the call is made anew.
+func (d *docket) hearCall() {
+	d.Occasion = d.occasion()
+	switch d.Occasion {
+	case "":
+		return
+	case Moved, Pinned:
+		// The user did it, and needs no message about it.
+		d.raise(forNote)
+	default:
+		d.raise(forPhone)
+	}
+	if !d.first() {
+		d.Fate = d.fate()
+	}
+}
+
+func (d *docket) occasion() Occasion {
+	now, last := d.Call, d.Last
+	switch {
+	case d.first():
+		return FirstSeen
+	case now.To.Tag != "" && last.To.Tag == "":
+		return Found
+	case d.moved() && !d.hasNewStable():
+		return Moved
+	case newer(d.p, now.To.Tag, last.To.Tag) && d.sameLine():
+		return NewStable
+	case d.now.Before(last.Entry.At), d.passingFault():
+		return ""
+	case now.To.Tag != last.To.Tag && d.withdrawn(last.To.Tag):
+		return Withdrawal
+	case d.hasNewStable() && !d.sameLine():
+		return NewStable
+	case now.To.Tag != last.To.Tag:
+		return Revised
+	case now.Verdict != last.Verdict:
+		return d.whyChanged()
+	case now.earlierCandidate() != "" && newer(d.p, now.earlierCandidate(), last.Candidate):
+		return EarlierSettled
+	}
+	return ""
+}
+
+// whyChanged explains another verdict on the same release.
+func (d *docket) whyChanged() Occasion {
+	switch now, last := d.Call.Verdict, d.Last.Verdict; {
+	case now == verdict.Unknown:
+		return Lost
+	case last == verdict.Unknown:
+		return Found
+	case last == verdict.Wait && now == verdict.Candidate:
+		return Settling
+	case last == verdict.Review && d.Call.SetByUser > 0:
+		return Pinned
+	}
+	return Revised
+}
+
+// moved reports whether the user runs another version than the last call started from.
+func (d *docket) moved() bool {
+	return d.Call.Baseline == verdict.Running && !d.now.Before(d.Last.Entry.At) &&
+		version.Compare(d.call.From.Version, versionOf(d.p, d.Last.From.Tag)) != 0 && d.Call.From.Tag != d.Last.From.Tag
+}
+
+func (d *docket) hasNewStable() bool {
+	return slices.ContainsFunc(d.Releases, func(a Arrival) bool {
+		return a.Tag == d.Call.To.Tag && (a.Event == Published || a.Event == Promoted)
+	})
+}
+
+func (d *docket) sameLine() bool { return versionOf(d.p, d.Last.To.Tag).Line == d.call.To.Line }
+
+// passingFault reports whether the call differs only because something could not
+// be read in this run. That is news only once a source has been announced as stale.
+func (d *docket) passingFault() bool {
+	if d.withdrawn(d.Last.To.Tag) && d.Call.To.Tag != d.Last.To.Tag {
+		return false
+	}
+	if d.Call.Verdict == verdict.Unknown {
+		failing, announced := false, false
+		for _, source := range []fact.Source{fact.SourceReleases, fact.SourcePackages, fact.SourceDefaults} {
+			_, said := d.memory.Stale[source]
+			failing, announced = failing || d.p.Facts.Sources[source].Stale(), announced || said
+		}
+		return failing && !announced
+	}
+	// A scheduler's environment may hide the install that a shell finds, and a settings file may be half edited.
+	versionLost := d.Last.Baseline == verdict.Running && d.Call.Baseline != verdict.Running && d.Call.From.Tag != d.Last.From.Tag
+	settingsLost := d.p.Install.Problem != "" && d.Call.Verdict == verdict.Review
+	return d.Last.Verdict != verdict.Unknown && (versionLost || settingsLost)
+}
+
+func (d *docket) withdrawn(tag string) bool {
+	r, _ := d.p.Releases.Find(tag)
+	return r.Withdrawn
+}
+
+func (d *docket) fate() Fate {
+	last := versionOf(d.p, d.Last.To.Tag)
+	corrects := func(r release.Release) bool { return r.IsStable() && r.Corrects(last) }
+	switch {
+	case d.withdrawn(d.Last.To.Tag):
+		return Withdrawn
+	case d.Last.To.Tag == d.Call.To.Tag && d.Last.Verdict == d.Call.Verdict:
+		return Stands
+	case d.Last.To.Tag == d.Call.To.Tag || d.Occasion != NewStable:
+		return Replaced
+	case slices.ContainsFunc(d.p.Releases, corrects):
+		return Corrected
+	case d.Last.Verdict == verdict.Candidate || d.Last.Verdict == verdict.Review:
+		return Stands
+	}
+	return Overtaken
+}
+
+// earlierCandidate returns the tag of the settled release, if it is a candidate.
+func (c Call) earlierCandidate() string {
+	if c.Settled == nil || c.Settled.Verdict != verdict.Candidate {
+		return ""
+	}
+	return c.Settled.To.Tag
+}
+
+// Brief returns the short form of a call.
+func Brief(p *world.Project, call verdict.Call) Call {
+	short := Call{
+		Verdict: call.Verdict, From: name(p, call.From), To: name(p, call.To), Baseline: call.Baseline,
+		Tracked: call.Tracked, SettingsRead: p.Install.SettingsRead,
+		Unpinned: len(call.Unpinned()), Schemas: len(call.Difference.Schemas),
+	}
+	for _, change := range call.Difference.Changes {
+		if change.Important() && change.SetByUser {
+			short.SetByUser++
+		}
+	}
+	if call.To.Tag != "" {
+		short.StableSince, short.SettlesAt = call.To.StableSince(), call.SettlesAt
+	}
+	if call.Verdict == verdict.Unknown {
+		short.Obstacle, short.Cause = obstacle(p, call), redactCause(call.Cause)
+	}
+	if call.Settled != nil {
+		short.Settled = new(Brief(p, *call.Settled))
+	}
+	return short
+}
+
+func obstacle(p *world.Project, call verdict.Call) Obstacle {
+	switch sources := p.Facts.Sources; {
+	case sources[fact.SourceReleases].Stale() || call.Tracked && sources[fact.SourcePackages].Stale():
+		return Unlisted
+	case call.To.Tag == "":
+		return NoStable
+	case call.From.Channel == version.Other:
+		return OddVersion
+	case call.Difference.Blind:
+		return TooFewValues
+	}
+	return Unread
+}
+
+func name(p *world.Project, r release.Release) Release {
+	named := Release{Tag: Redact(r.Tag), Name: Redact(r.Name)}
+	if (r.OnGitHub || r.OnNPM) && !r.Withdrawn && named.Tag == r.Tag {
+		named.URL = p.ReleaseURL(r)
+	}
+	return named
+}

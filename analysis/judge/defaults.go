@@ -1,0 +1,160 @@
+package judge
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"observe/analysis/flip"
+	"observe/analysis/release"
+	"observe/analysis/verdict"
+	"observe/analysis/version"
+)
+
+// listedChanges is how many changed defaults of one project an entry spells out.
+const listedChanges = 12
+
+// hearDefaults finds the changed defaults that no entry has told of.
+func (d *docket) hearDefaults() error {
+	var history flip.History
+	if d.p.Defaults != nil {
+		var err error
+		if history, err = d.p.Defaults.History(d.p.Releases); err != nil {
+			return err
+		}
+	}
+	if d.Occasion != "" {
+		d.compare(history)
+	}
+	d.hearComing(history)
+	d.readTracks(history)
+	return nil
+}
+
+// compare tells what changes since the last stable that an entry compared. Where
+// the call rests on something else that is new, it tells all that the call rests on.
+func (d *docket) compare(history flip.History) {
+	if d.call.Verdict == verdict.Unknown {
+		if d.memory.StuckSince.IsZero() && d.Call.Obstacle != Unlisted {
+			d.memory.StuckSince = d.now
+		}
+		if d.Call.Baseline != verdict.Running && newer(d.p, d.Call.From.Tag, d.memory.Compared) {
+			d.memory.Compared, d.memory.StuckSince = d.Call.From.Tag, d.now
+		}
+		return
+	}
+	span := d.call
+	told, found := stableUpTo(d.p, d.line(), d.memory.Compared)
+	switch {
+	case d.first() || d.Occasion == Moved || d.Occasion == Revised || !found:
+	case d.moved() && d.call.Verdict != verdict.Current && version.Compare(d.call.From.Version, told.Version) < 0:
+	case told.Tag != span.From.Tag:
+		if step := verdict.Between(d.p, told, span.To, d.now); step.Verdict != verdict.Unknown {
+			span = step
+		}
+	}
+	d.memory.Compared, d.memory.StuckSince = d.Call.To.Tag, time.Time{}
+	if span.Tracked && span.Verdict != verdict.Current {
+		d.Defaults = d.comparison(span, history)
+	}
+}
+
+func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison {
+	c := &Comparison{From: name(d.p, span.From), To: name(d.p, span.To), Gaps: len(span.Difference.Gaps)}
+	var important []flip.Change
+	for _, change := range span.Difference.Changes {
+		if change.Important() {
+			important = append(important, change)
+		} else if change.Rank == 3 {
+			c.Lesser++
+		}
+	}
+	// What reaches the user comes first.
+	slices.SortStableFunc(important, func(a, b flip.Change) int { return order(a.SetByUser) - order(b.SetByUser) })
+	c.More = max(0, len(important)-listedChanges)
+	for _, change := range important[:len(important)-c.More] {
+		c.Changes = append(c.Changes, d.place(change, history))
+	}
+	for _, schema := range span.Difference.Schemas {
+		c.Schemas = append(c.Schemas, flip.SchemaChange{Name: Redact(schema.Name), Old: short(schema.Old), New: short(schema.New), Evidence: address(schema.Evidence)})
+	}
+	return c
+}
+
+func order(last bool) int {
+	if last {
+		return 1
+	}
+	return 0
+}
+
+// place adds the versions in which a change first came, where history knows them exactly.
+func (d *docket) place(change flip.Change, history flip.History) Change {
+	placed := Change{Change: fit(change)}
+	i := slices.IndexFunc(history.Flips, func(f flip.Flip) bool {
+		return f.Key == change.Key && f.Line == d.line() && f.FirstStable != nil && bytes.Equal(f.New, change.New)
+	})
+	if i < 0 {
+		return placed
+	}
+	f := history.Flips[i]
+	placed.Reversal = f.Reversal
+	if f.Exact {
+		placed.FirstBeta, placed.FirstStable = d.spoken(f.FirstBeta), d.spoken(f.FirstStable)
+	}
+	return placed
+}
+
+func (d *docket) spoken(tag *string) string {
+	if tag == nil {
+		return ""
+	}
+	return Redact(versionOf(d.p, *tag).Name)
+}
+
+// hearComing finds the important flips that are only in a beta. One from a beta
+// that is older than the first entry was only read late, and waits for the next entry.
+func (d *docket) hearComing(history flip.History) {
+	for _, f := range history.Flips {
+		if f.FirstStable != nil || !f.Important() || f.Line != d.line() {
+			continue
+		}
+		mark := fmt.Sprintf("coming %08x", crc32.ChecksumIEEE(append([]byte(f.Key+"="), f.New...)))
+		if !d.memory.tell(mark, d.now) {
+			continue
+		}
+		d.Coming = append(d.Coming, Change{Change: fit(verdict.ChangeForUser(f.Change, d.p)), FirstBeta: d.spoken(f.FirstBeta), Reversal: f.Reversal})
+		if f.At.After(d.memory.Floor) {
+			d.raise(forPhone)
+		}
+	}
+	slices.SortStableFunc(d.Coming, func(a, b Change) int { return a.Rank - b.Rank })
+	d.MoreComing = max(0, len(d.Coming)-listedChanges)
+	d.Coming = d.Coming[:len(d.Coming)-d.MoreComing]
+}
+
+// readTracks states the always-reported keys that are not among the changes.
+func (d *docket) readTracks(history flip.History) {
+	for _, track := range history.Tracks {
+		value := valueIn(track, d.call.To)
+		listed := d.Defaults != nil && slices.ContainsFunc(d.Defaults.Changes, func(c Change) bool { return c.Key == track.Key })
+		if value == nil || listed {
+			continue
+		}
+		unchanged := d.call.From.Tag != d.call.To.Tag && bytes.Equal(value, valueIn(track, d.call.From))
+		set := verdict.ChangeForUser(flip.Change{Key: track.Key, Old: value, New: value}, d.p).SetByUser
+		d.Standing = append(d.Standing, Standing{Redact(track.Key), short(value), unchanged, set})
+	}
+}
+
+func valueIn(track flip.Track, r release.Release) json.RawMessage {
+	for _, reading := range track.Points {
+		if reading.Tag == r.Tag {
+			return reading.Value
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package judge
+
+import (
+	"time"
+
+	"observe/analysis/verdict"
+	"observe/analysis/world"
+	"observe/internal/fact"
+)
+
+// docket is one project while it is being judged.
+type docket struct {
+	Project
+	p    *world.Project
+	call verdict.Call
+	now  time.Time
+	// memory is what is remembered if an entry is written.
+	memory ProjectMemory
+	weight weight
+}
+
+// hear finds a project's news.
+func hear(p *world.Project, call verdict.Call, kept ProjectMemory, now time.Time) (*docket, error) {
+	d := &docket{p: p, call: call, now: now, memory: kept.clone()}
+	d.Project = Project{Name: p.Name, Title: p.Title, URL: p.URL, Call: Brief(p, call), Last: kept.Call}
+	if d.first() {
+		d.memory.Floor, d.memory.Compared = now, call.From.Tag
+	}
+	d.hearSources()
+	d.hearReleases()
+	d.hearCall()
+	return d, d.hearDefaults()
+}
+
+func (d *docket) first() bool { return d.Last.Verdict == "" }
+
+func (d *docket) raise(w weight) { d.weight = max(d.weight, w) }
+
+// hearSources announces a source once it has been stale for a day, and then its recovery.
+func (d *docket) hearSources() {
+	announced := map[fact.Source]time.Time{}
+	for _, source := range fact.Sources {
+		state, applies := d.p.Facts.Sources[source]
+		since, said := d.memory.Stale[source]
+		switch {
+		case !applies || d.p.Defaults == nil && (source == fact.SourceDefaults || source == fact.SourcePackages):
+			// What is no longer asked is neither stale nor recovered.
+		case state.Stale():
+			state.Cause = redactCause(state.Cause)
+			news := !said && lasted(state.FailingSince, d.now, day)
+			d.Stale = append(d.Stale, Stale{source, state, news})
+			if said || news {
+				announced[source] = state.FailingSince
+			}
+			if news {
+				d.raise(forPhone)
+			}
+		case said:
+			d.Recovered = append(d.Recovered, Stale{source, fact.State{AnsweredAt: state.AnsweredAt, FailingSince: since}, true})
+			d.raise(forPhone)
+		}
+	}
+	d.memory.Stale = announced
+}
+
+// remember returns the project's memory once the entry has been written.
+func (d *docket) remember(entry Entry) ProjectMemory {
+	if d.Occasion != "" {
+		from, to := d.Call.From, d.Call.To
+		from.URL, to.URL = "", ""
+		d.memory.Call = Said{entry, d.Call.Verdict, from, to, d.Call.Baseline, d.Last.Candidate}
+		if tag := d.Call.earlierCandidate(); tag != "" {
+			d.memory.Call.Candidate = tag
+		}
+	}
+	d.memory.forget()
+	return d.memory
+}

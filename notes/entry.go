@@ -1,0 +1,179 @@
+// Package notes renders a judgement as an entry of an Org note.
+package notes
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"observe/analysis/judge"
+	"observe/analysis/verdict"
+	"observe/internal/fact"
+	"observe/internal/words"
+	"observe/reports/prose"
+)
+
+// Style is how entries are written.
+type Style struct {
+	Language words.Language
+	// Version is that of observe, for the history line.
+	Version string
+	// Sample labels the entry as invented.
+	Sample bool
+	// Picture is the path, relative to the note, of a picture that a review shows; it may be empty.
+	Picture string
+}
+
+// Render returns the entry for a judgement that has news. It is pending.
+func Render(j judge.Judgement, style Style) (fact.Entry, error) {
+	structured, err := json.Marshal(j)
+	if err != nil {
+		return fact.Entry{}, fmt.Errorf("encode the judgement: %w", err)
+	}
+	w := writer{prose.Voice{Markup: org{}, Language: style.Language, Now: j.At}, j}
+	headline, plain := w.Headline(j), prose.Plain(style.Language, j.At).Headline(j)
+	var notice string
+	if style.Sample {
+		label := w.Say("sample.label", nil) + " "
+		headline, plain, notice = label+headline, label+plain, w.Say("sample.notice", nil)
+	}
+	heading := fmt.Sprintf("* %s %s %s", j.At.Format("[2006-01-02 Mon]"), headline, tags(j, style))
+	text := paragraphs(
+		heading+"\n"+w.properties()+paragraphs(notice, w.opening(), w.calls()),
+		section(w.changesTitle(), w.changes()),
+		section(w.Say("section.outages", nil), w.outages()),
+		section(w.Say("section.figures", nil), w.figures(style.Picture)),
+		section(w.Say("section.gaps", nil), w.gaps()),
+	)
+	return fact.Entry{
+		ID: j.ID, At: j.At, Headline: plain, Org: text + "\n", Judgement: structured, Pending: true,
+		HistoryLine: fmt.Sprintf("- %s @observe/%s — %s\n", w.Moment(j.At), style.Version, headline),
+	}, nil
+}
+
+// writer writes one entry.
+type writer struct {
+	prose.Voice
+	j judge.Judgement
+}
+
+func tags(j judge.Judgement, style Style) string {
+	tags := ":observe:"
+	switch {
+	case j.Kind == judge.KindOwn || j.Kind == judge.KindReconstructed:
+		tags += string(j.Kind) + ":"
+	case j.Review:
+		tags += "overview:"
+	}
+	if style.Sample {
+		tags += "sample:"
+	}
+	return tags
+}
+
+// properties give the call that the heading starts with, for column views and searches.
+func (w writer) properties() string {
+	lines := []string{":PROPERTIES:", ":CUSTOM_ID: " + w.j.ID}
+	add := func(name, value string) {
+		if value != "" {
+			lines = append(lines, fmt.Sprintf("%-10s %s", ":"+name+":", w.Text(value)))
+		}
+	}
+	if projects := prose.Pressing(w.j.Projects); len(projects) > 0 && w.j.Kind != judge.KindOwn {
+		p := projects[0]
+		call := p.Call
+		if p.Occasion == judge.EarlierSettled {
+			call = *call.Settled
+		}
+		add("PROJECT", p.Name)
+		add("RELEASE", call.To.Name)
+		add("VERDICT", string(call.Verdict))
+		if call.Baseline == verdict.Running {
+			add("RUNNING", call.From.Name)
+		}
+	}
+	return strings.Join(append(lines, ":END:\n"), "\n")
+}
+
+// opening is what comes before the calls, in the kinds of entry that have something to say there.
+func (w writer) opening() string {
+	switch w.j.Kind {
+	case judge.KindOwn:
+		return ownWords(w.j.Words)
+	case judge.KindReconstructed:
+		return w.Say("opening.reconstructed", nil)
+	}
+	return ""
+}
+
+// calls gives each new call with its grounds, and one line for a call that stands.
+func (w writer) calls() string {
+	var items []string
+	for _, p := range prose.Pressing(w.j.Projects) {
+		if p.Occasion == "" || w.j.Kind == judge.KindReconstructed {
+			if w.j.Review || w.j.Kind != judge.KindNews || !w.anyNewCall() {
+				items = append(items, item(w.StandingCall(p)))
+			}
+			continue
+		}
+		items = append(items, item(
+			w.labelled("call", w.LinkedCall(p.Title, p.Call)+". "+w.Reason(p.Call)),
+			w.labelled("settled", w.Settled(p.Call)),
+			w.labelled("last_call", w.LastCall(p)),
+			w.labelled("to_do", w.Advice(p.Name, p.Call)),
+			w.labelled("look_again", w.LookAgain(p.Call)),
+		))
+	}
+	return strings.Join(items, "\n")
+}
+
+func (w writer) anyNewCall() bool { return prose.Pressing(w.j.Projects)[0].Occasion != "" }
+
+func (w writer) labelled(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return w.Say("label."+label, nil) + ": " + text
+}
+
+// item is a list item with those of its sub-items that are not empty.
+func item(text string, below ...string) string {
+	text = "- " + text
+	for _, line := range below {
+		if line != "" {
+			text += "\n  - " + line
+		}
+	}
+	return text
+}
+
+func list(lines []string) string {
+	var items []string
+	for _, line := range lines {
+		if line != "" {
+			items = append(items, item(line))
+		}
+	}
+	return strings.Join(items, "\n")
+}
+
+// section is empty if its body is.
+func section(title, body string) string {
+	if body == "" {
+		return ""
+	}
+	return "** " + title + "\n" + body
+}
+
+func paragraphs(parts ...string) string { return join(parts, "\n\n") }
+
+// join joins the parts that are not empty.
+func join(parts []string, separator string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}

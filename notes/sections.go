@@ -1,0 +1,162 @@
+package notes
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"observe/analysis/judge"
+	"observe/internal/words"
+	"observe/reports/prose"
+)
+
+const (
+	// sideBySide is how many projects fit as the columns of a table. More become its rows.
+	sideBySide     = 4
+	listedOverlaps = 3
+	listedOutages  = 10
+)
+
+func (w writer) changesTitle() string {
+	if w.j.Previous.ID == "" {
+		return w.Say("section.findings", nil)
+	}
+	return w.Say("section.changes", words.With{"Day": w.Day(w.j.Previous.At)})
+}
+
+func (w writer) changes() string {
+	var items []string
+	for _, p := range prose.Pressing(w.j.Projects) {
+		items = append(items,
+			list(w.Releases(p, judge.Removed, judge.Published, judge.Promoted)),
+			w.comparison(p),
+			w.coming(p),
+			list(w.standing(p)),
+			list(w.Releases(p, judge.OtherLine, judge.Unrecognised)),
+			list([]string{w.Recovered(p)}),
+		)
+	}
+	for _, shift := range w.j.Shifts {
+		items = append(items, item(w.Shift(shift)))
+	}
+	return join(items, "\n")
+}
+
+func (w writer) comparison(p judge.Project) string {
+	c := p.Defaults
+	if c == nil {
+		return ""
+	}
+	if len(c.Changes)+len(c.Schemas) == 0 {
+		return item(w.Compared(p.Title, *c))
+	}
+	var below []string
+	for _, schema := range c.Schemas {
+		below = append(below, w.SchemaWithEvidence(schema))
+	}
+	for _, change := range c.Changes {
+		below = append(below, w.Change(change, c.To.Name)+pin(change))
+	}
+	return item(w.Compared(p.Title, *c), append(below, w.Rest(*c))...)
+}
+
+// pin is the line that keeps the old value, ready to be copied. One that is not inert as it stands is left out.
+func pin(c judge.Change) string {
+	if c.Pin == "" || c.SetByUser || defuse(prose.OneLine(c.Pin)) != c.Pin {
+		return ""
+	}
+	return "\n    : " + c.Pin
+}
+
+func (w writer) coming(p judge.Project) string {
+	if len(p.Coming) == 0 {
+		return ""
+	}
+	var below []string
+	for _, change := range p.Coming {
+		below = append(below, w.Change(change, ""))
+	}
+	below = append(below, w.Rest(judge.Comparison{More: p.MoreComing}))
+	return item(w.Say("change.coming", words.With{"Title": w.Text(p.Title)}), below...)
+}
+
+// standing states the always-reported keys beside a comparison, and in a review.
+func (w writer) standing(p judge.Project) []string {
+	if p.Defaults == nil && p.Occasion != judge.FirstSeen && !w.j.Review {
+		return nil
+	}
+	var lines []string
+	for _, s := range p.Standing {
+		lines = append(lines, w.Standing(p, s))
+	}
+	return lines
+}
+
+func (w writer) outages() string {
+	earlier := max(0, len(w.j.Outages)-listedOutages)
+	var lines []string
+	if earlier > 0 {
+		lines = append(lines, w.Say("outage.earlier", words.With{"Count": earlier}))
+	}
+	for _, outage := range w.j.Outages[earlier:] {
+		lines = append(lines, w.Outage(outage))
+	}
+	return list(lines)
+}
+
+func (w writer) figures(picture string) string {
+	parts := []string{orgTable(w.rows())}
+	if w.j.Review || w.j.Kind != judge.KindNews {
+		var overlaps []string
+		for _, o := range w.j.Overlaps[:min(len(w.j.Overlaps), listedOverlaps)] {
+			overlaps = append(overlaps, w.Overlap(o))
+		}
+		if text := join(overlaps, " "); text != "" {
+			parts = append(parts, text+" "+w.Say("overlap.caveat", nil))
+		}
+	}
+	if w.j.Review && picture != "" {
+		parts = append(parts, "[[file:"+strings.NewReplacer("[", `\[`, "]", `\]`).Replace(filepath.ToSlash(picture))+"]]")
+	}
+	return paragraphs(parts...)
+}
+
+func (w writer) rows() [][]string {
+	byProject := [][]string{{w.Say("metric.header", nil)}}
+	for _, f := range w.j.Projects[0].Figures {
+		byProject[0] = append(byProject[0], w.Metric(f))
+	}
+	for _, p := range w.j.Projects {
+		row := []string{w.Text(p.Title)}
+		for _, f := range p.Figures {
+			row = append(row, w.Figure(f))
+		}
+		byProject = append(byProject, row)
+	}
+	if len(w.j.Projects) > sideBySide {
+		byProject[0][0] = w.Say("metric.project", nil)
+		return byProject
+	}
+	byMetric := make([][]string, len(byProject[0]))
+	for _, row := range byProject {
+		for i, cell := range row {
+			byMetric[i] = append(byMetric[i], cell)
+		}
+	}
+	return byMetric
+}
+
+func (w writer) gaps() string {
+	var lines []string
+	for _, p := range w.j.Projects {
+		lines = append(lines, w.Stale(p)...)
+		if p.Occasion != "" {
+			lines = append(lines, w.Limits(p)...)
+		}
+		// A figure that no stale source accounts for has a window that collection has not reached.
+		if len(p.Stale) == 0 && slices.ContainsFunc(p.Figures, func(f judge.Figure) bool { return f.Current == nil }) {
+			lines = append(lines, w.Say("gap.figures", words.With{"Title": w.Text(p.Title)}))
+		}
+	}
+	return list(lines)
+}

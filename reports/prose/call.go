@@ -1,0 +1,163 @@
+package prose
+
+import (
+	"strings"
+
+	"observe/analysis/judge"
+	"observe/analysis/verdict"
+	"observe/internal/words"
+)
+
+// Verdict is the word for a verdict.
+func (v Voice) Verdict(of verdict.Verdict) string { return v.Language.Say("verdict."+string(of), nil) }
+
+// Call names the release and the verdict: "OpenClaw 2026.4.14: review".
+func (v Voice) Call(title string, c judge.Call) string {
+	return v.call(sentences(v.Text(title), v.Text(c.To.Name)), c)
+}
+
+// LinkedCall is Call with a link to the release, and its tag where that is another name.
+func (v Voice) LinkedCall(title string, c judge.Call) string {
+	return v.call(sentences(v.Text(title), v.Release(c.To)), c)
+}
+
+func (v Voice) call(subject string, c judge.Call) string {
+	return v.Say("call.is", words.With{"Subject": subject, "Verdict": v.Verdict(c.Verdict)})
+}
+
+// CallHeadline is Call with its reason in a few words.
+func (v Voice) CallHeadline(title string, c judge.Call) string {
+	var gist string
+	switch {
+	case c.Verdict == verdict.Unknown:
+		gist = v.Say("gist."+string(c.Obstacle), nil)
+	case c.Verdict == verdict.Wait:
+		gist = v.Say("gist.wait", words.With{"Day": v.Day(c.SettlesAt)})
+	case c.Verdict != verdict.Review:
+		return v.Call(title, c)
+	case c.Schemas == 0:
+		gist = v.count("gist.defaults", c.Unpinned)
+	case c.Unpinned == 0:
+		gist = v.Say("gist.schema", nil)
+	default:
+		gist = v.count("gist.defaults_and_schema", c.Unpinned)
+	}
+	return v.Say("call.because", words.With{"Call": v.Call(title, c), "Gist": gist})
+}
+
+// Reason says why a verdict is given, and so by which rule.
+func (v Voice) Reason(c judge.Call) string {
+	with := words.With{
+		"From": v.Baseline(c), "Count": c.Unpinned,
+		"Age": v.Length(v.Now.Sub(c.StableSince)), "Settle": v.Length(c.SettlesAt.Sub(c.StableSince)),
+	}
+	switch c.Verdict {
+	case verdict.Current:
+		return v.Say("reason.current", with)
+	case verdict.Unknown:
+		return v.Say("reason."+string(c.Obstacle), with)
+	case verdict.Review:
+		return v.reviewReason(c, with)
+	}
+	compared := "reason.untracked"
+	if c.Tracked {
+		compared = "reason.no_change"
+	}
+	if c.Tracked && c.SetByUser > 0 {
+		compared = "reason.all_set"
+	}
+	return sentences(v.Say("reason."+string(c.Verdict), with), v.Say(compared, with))
+}
+
+func (v Voice) reviewReason(c judge.Call, with words.With) string {
+	if c.Unpinned == 0 {
+		return v.Say("reason.schema", with)
+	}
+	reason := v.Say("reason.defaults", with)
+	if c.SettingsRead {
+		reason = v.Say("reason.unset_defaults", with)
+	}
+	if c.Schemas > 0 {
+		return sentences(reason, v.Say("reason.schema_too", nil))
+	}
+	return reason
+}
+
+// Baseline names the version that a call starts from, and why that one.
+func (v Voice) Baseline(c judge.Call) string {
+	return v.Say("baseline."+string(c.Baseline), words.With{"Version": v.Text(c.From.Name)})
+}
+
+// Advice says what to do. project is the name that commands take.
+func (v Voice) Advice(project string, c judge.Call) string {
+	if c.Verdict != verdict.Review {
+		return v.Say("advice."+string(c.Verdict), nil)
+	}
+	var pin, backUp string
+	if c.Unpinned > 0 {
+		pin = v.Say("advice.pin", words.With{"Count": c.Unpinned, "Command": v.Code(upgradeCommand(project, c))})
+	}
+	if c.Schemas > 0 {
+		backUp = v.Say("advice.back_up", nil)
+	}
+	return sentences(pin, backUp)
+}
+
+// upgradeCommand names both ends, so that it gives the same answer when the entry is old.
+func upgradeCommand(project string, c judge.Call) string {
+	if strings.Contains(project, " ") {
+		project = `"` + project + `"`
+	}
+	return "observe upgrade --project " + project + " --from " + c.From.Name + " --to " + c.To.Name
+}
+
+// Settled names the newest release that has settled, with its verdict; empty if there is none.
+func (v Voice) Settled(c judge.Call) string {
+	if c.Settled == nil {
+		return ""
+	}
+	return v.Say("call.settled", words.With{"Version": v.Release(c.Settled.To), "Verdict": v.Verdict(c.Settled.Verdict)})
+}
+
+// LastCall says what has become of the call before this one; empty if there was none.
+func (v Voice) LastCall(p judge.Project) string {
+	if p.Fate == "" {
+		return ""
+	}
+	with := words.With{
+		"Version": v.Text(p.Last.To.Name), "Verdict": v.Verdict(p.Last.Verdict),
+		"Entry": v.EntryLink(p.Last.Entry), "Running": v.Text(p.Call.From.Name),
+	}
+	with["Call"] = strings.TrimSpace(v.Say("fate.call", with))
+	if p.Fate == judge.Replaced {
+		return v.Say("replaced."+string(p.Occasion), with)
+	}
+	return v.Say("fate."+string(p.Fate), with)
+}
+
+// StandingCall is the one line for a project whose call is not made anew.
+func (v Voice) StandingCall(p judge.Project) string {
+	with := words.With{"Call": v.LinkedCall(p.Title, p.Call)}
+	switch {
+	case p.Last.Entry.ID == "":
+		return sentences(with["Call"].(string)+".", v.Reason(p.Call))
+	case p.Last.Verdict != p.Call.Verdict || p.Last.To.Tag != p.Call.To.Tag:
+		with["Title"], with["Entry"] = v.Text(p.Title), v.EntryLink(p.Last.Entry)
+		with["Version"], with["Verdict"] = v.Text(p.Last.To.Name), v.Verdict(p.Last.Verdict)
+		with["Call"] = strings.TrimSpace(v.Say("fate.call", with))
+		return v.Say("call.unchecked", with)
+	}
+	with["Entry"] = v.EntryLink(p.Last.Entry)
+	return v.Say("call.standing", with)
+}
+
+// LookAgain says when the call could next change.
+func (v Voice) LookAgain(c judge.Call) string {
+	switch {
+	case c.Verdict == verdict.Unknown && c.Obstacle != judge.NoStable:
+		return v.Say("again.unknown", nil)
+	case c.Verdict != verdict.Current && c.SettlesAt.After(v.Now):
+		return v.Say("again.settled", words.With{"At": v.Moment(c.SettlesAt)})
+	}
+	return v.Say("again.release", nil)
+}

@@ -1,0 +1,123 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"observe/analysis/flip"
+	"observe/analysis/judge"
+	"observe/analysis/version"
+	"observe/internal/words"
+)
+
+// listedReleases is how many releases one sentence names.
+const listedReleases = 6
+
+func (Voice) arrivals(p judge.Project, event judge.Event) []judge.Arrival {
+	return slices.DeleteFunc(slices.Clone(p.Releases), func(a judge.Arrival) bool { return a.Event != event })
+}
+
+// Releases returns a sentence for each of the events that happened to some release, newest release first.
+func (v Voice) Releases(p judge.Project, events ...judge.Event) []string {
+	var said []string
+	for _, event := range events {
+		arrivals := v.arrivals(p, event)
+		if len(arrivals) == 0 {
+			continue
+		}
+		var names []string
+		for _, a := range slices.Backward(arrivals) {
+			name := v.Release(a.Release)
+			if a.Kind == version.KindCorrection && len(arrivals) > 1 {
+				name = v.Say("release.a_correction", words.With{"Name": name})
+			}
+			names = append(names, name)
+		}
+		id := string(event)
+		switch {
+		case event != judge.Published:
+		case len(arrivals) > 1:
+			id = "several"
+		case arrivals[0].Kind == version.KindCorrection:
+			id = "correction"
+		}
+		said = append(said, v.Say("release."+id, words.With{
+			"Title": v.Text(p.Title), "List": v.list(names, listedReleases), "Count": len(names), "At": v.Moment(arrivals[0].At),
+		}))
+	}
+	return said
+}
+
+// Flip is a key with its old and its new value.
+func (v Voice) Flip(c judge.Change) string {
+	return v.Code(c.Key) + " " + v.Value(c.Old) + " → " + v.Value(c.New)
+}
+
+// Change is Flip with what is known about it, and its evidence. to is the release that is judged.
+func (v Voice) Change(c judge.Change, to string) string {
+	facts := []string{v.Say("change.rank", words.With{"Rank": c.Rank})}
+	add := func(applies bool, id, name string) {
+		if applies {
+			facts = append(facts, v.Say("change."+id, words.With{"Version": v.Text(name)}))
+		}
+	}
+	add(c.SetByUser, "set_by_user", "")
+	add(c.NoKey, "no_key", "")
+	add(c.Reversal, "reversal", "")
+	add(c.FirstBeta != "", "first_beta", c.FirstBeta)
+	add(c.FirstStable != "" && c.FirstStable != to, "first_stable", c.FirstStable)
+	add(c.Notes == flip.Announced, "announced", "")
+	add(c.Notes == flip.NotInNotes, "not_in_notes", "")
+	return sentences(v.Flip(c)+" ("+strings.Join(facts, ", ")+").", v.evidence(c.Evidence))
+}
+
+// Schema tells of a new version of stored state.
+func (v Voice) Schema(s flip.SchemaChange) string {
+	return v.Say("change.schema", words.With{"Name": v.Code(s.Name), "Old": v.Value(s.Old), "New": v.Value(s.New)})
+}
+
+// SchemaWithEvidence is Schema, with what it means and a link.
+func (v Voice) SchemaWithEvidence(s flip.SchemaChange) string {
+	return sentences(v.Schema(s)+".", v.evidence(s.Evidence))
+}
+
+func (v Voice) evidence(address string) string {
+	if address == "" {
+		return ""
+	}
+	return v.Link(address, v.Say("change.evidence", nil))
+}
+
+// Compared introduces a comparison, or says that it found nothing important.
+func (v Voice) Compared(title string, c judge.Comparison) string {
+	with := words.With{"Title": v.Text(title), "From": v.Text(c.From.Name), "To": v.Text(c.To.Name)}
+	if len(c.Changes)+len(c.Schemas) > 0 {
+		return v.Say("change.between", with)
+	}
+	return sentences(v.Say("change.none", with), v.Rest(c))
+}
+
+// Rest counts the changes that are not listed; empty if there are none.
+func (v Voice) Rest(c judge.Comparison) string {
+	var more, lesser string
+	if c.More > 0 {
+		more = v.count("change.more", c.More)
+	}
+	if c.Lesser > 0 {
+		lesser = v.count("change.lesser", c.Lesser)
+	}
+	return sentences(more, lesser)
+}
+
+// Standing states an always-reported default.
+func (v Voice) Standing(p judge.Project, s judge.Standing) string {
+	with := words.With{"Title": v.Text(p.Title), "Version": v.Text(p.Call.To.Name), "Key": v.Code(s.Key), "Value": v.Value(s.Value)}
+	id := "standing.is"
+	if s.Unchanged {
+		id = "standing.stays"
+	}
+	if s.SetByUser {
+		return sentences(v.Say(id, with), v.Say("standing.set_by_user", nil))
+	}
+	return v.Say(id, with)
+}

@@ -1,0 +1,83 @@
+package prose
+
+import (
+	"slices"
+
+	"observe/analysis/judge"
+	"observe/internal/fact"
+	"observe/internal/words"
+)
+
+func (v Voice) sources(stale []judge.Stale, most int) string {
+	var names []string
+	for _, s := range stale {
+		names = append(names, v.Language.Say("source."+string(s.Source), nil))
+	}
+	return v.list(names, most)
+}
+
+// alike groups the sources that failed together.
+func alike(stale []judge.Stale) [][]judge.Stale {
+	var groups [][]judge.Stale
+	for _, s := range stale {
+		i := slices.IndexFunc(groups, func(group []judge.Stale) bool {
+			return group[0].Cause == s.Cause && group[0].AnsweredAt.Equal(s.AnsweredAt)
+		})
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], s)
+	}
+	return groups
+}
+
+// Stale says which sources do not answer, why, and since when.
+func (v Voice) Stale(p judge.Project) []string {
+	var said []string
+	for _, group := range alike(p.Stale) {
+		id := "gap.stale"
+		if group[0].AnsweredAt.IsZero() {
+			id = "gap.never"
+		}
+		said = append(said, v.Say(id, words.With{
+			"Title": v.Text(p.Title), "List": v.sources(group, len(fact.Sources)),
+			"Cause": v.Text(group[0].Cause), "At": v.Moment(group[0].AnsweredAt),
+		}))
+	}
+	return said
+}
+
+// StaleSources names a project's stale sources in a few words; empty if it has none.
+func (v Voice) StaleSources(p judge.Project) string {
+	if len(p.Stale) == 0 {
+		return ""
+	}
+	return v.Text(p.Title) + " " + v.sources(p.Stale, 3)
+}
+
+// Recovered says which sources answer again; empty if none does.
+func (v Voice) Recovered(p judge.Project) string {
+	if len(p.Recovered) == 0 {
+		return ""
+	}
+	return v.Say("gap.recovered", words.With{
+		"Title": v.Text(p.Title), "List": v.sources(p.Recovered, len(fact.Sources)), "At": v.Moment(p.Recovered[0].FailingSince),
+	})
+}
+
+// Limits says what a call that is made anew could not take into account.
+func (v Voice) Limits(p judge.Project) []string {
+	var said []string
+	with := words.With{"Title": v.Text(p.Title), "Cause": v.Text(p.Call.Cause)}
+	if p.Call.Obstacle == judge.Unread {
+		said = append(said, v.Say("gap.unread", with))
+	}
+	if p.Call.Unpinned > 0 && !p.Call.SettingsRead {
+		said = append(said, v.Say("gap.settings", with))
+	}
+	if p.Defaults != nil && p.Defaults.Gaps > 0 {
+		with["Count"] = p.Defaults.Gaps
+		said = append(said, v.Say("gap.defaults", with))
+	}
+	return said
+}

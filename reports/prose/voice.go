@@ -1,0 +1,132 @@
+// Package prose puts a judgement into words, for the note, the digest and the
+// page alike. The sentences themselves are in the catalog entry.LANGUAGE.toml.
+package prose
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+	"unicode"
+
+	"observe/analysis/judge"
+	"observe/internal/words"
+)
+
+// Markup writes the parts of a sentence that a medium treats specially.
+type Markup interface {
+	// Text and Code make another's text inert.
+	Text(text string) string
+	Code(text string) string
+	// Link takes a web address, or # and the ID of an entry, and a label that is already marked up.
+	Link(target, label string) string
+	// Stamp is given a time, and that time in words.
+	Stamp(t time.Time, inWords string) string
+}
+
+// Voice speaks one language, in one markup, at one time.
+type Voice struct {
+	Markup
+	Language words.Language
+	// Now is in the user's time zone.
+	Now time.Time
+}
+
+// Plain returns a voice with no markup. Its caller escapes whole sentences.
+func Plain(language words.Language, now time.Time) Voice { return Voice{plain{}, language, now} }
+
+type plain struct{}
+
+func (plain) Text(text string) string                  { return OneLine(text) }
+func (plain) Code(text string) string                  { return OneLine(text) }
+func (plain) Link(_, label string) string              { return label }
+func (plain) Stamp(_ time.Time, inWords string) string { return inWords }
+
+// OneLine returns a text on one line, with no email address and nothing invisible.
+func OneLine(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if !unicode.IsSpace(r) && unicode.In(r, unicode.Cc, unicode.Cf) {
+			return -1
+		}
+		return r
+	}, text)
+	return judge.Redact(strings.Join(strings.Fields(visible), " "))
+}
+
+// Say returns a sentence of the entry's catalog.
+func (v Voice) Say(id string, with words.With) string { return v.Language.Say("entry."+id, with) }
+
+func (v Voice) count(id string, n int) string { return v.Say(id, words.With{"Count": n}) }
+
+// Day names a day, with its year unless that is the present one.
+func (v Voice) Day(t time.Time) string {
+	t = t.In(v.Now.Location())
+	if t.Year() != v.Now.Year() {
+		return t.Format(v.Say("layout.day_and_year", nil))
+	}
+	return t.Format(v.Say("layout.day", nil))
+}
+
+// Moment names a time to the minute.
+func (v Voice) Moment(t time.Time) string {
+	t = t.In(v.Now.Location())
+	return v.Stamp(t, v.Day(t)+t.Format(" 15:04"))
+}
+
+// Length words a length of time in its largest fitting unit.
+func (v Voice) Length(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Hour:
+		return v.count("length.minutes", int(max(d, 0)/time.Minute))
+	case d < 2*day && d != day:
+		return v.count("length.hours", int(d/time.Hour))
+	}
+	return v.count("length.days", int(d/day))
+}
+
+// Value words a default: a switch is on or off, and anything else is shown as it is.
+func (v Voice) Value(value json.RawMessage) string {
+	var text string
+	switch {
+	case string(value) == "true":
+		return v.Say("value.on", nil)
+	case string(value) == "false":
+		return v.Say("value.off", nil)
+	case len(value) == 0:
+		return v.Say("value.absent", nil)
+	case json.Unmarshal(value, &text) == nil && OneLine(text) != "":
+		return v.Code(text)
+	}
+	return v.Code(string(value))
+}
+
+// Release names a release, by both its names where it has two.
+func (v Voice) Release(r judge.Release) string {
+	name := v.Link(r.URL, v.Text(r.Name))
+	if strings.TrimPrefix(r.Tag, "v") == strings.TrimPrefix(r.Name, "v") {
+		return name
+	}
+	return v.Say("release.tagged", words.With{"Name": name, "Tag": v.Text(r.Tag)})
+}
+
+// EntryLink links to an entry by its day.
+func (v Voice) EntryLink(entry judge.Entry) string { return v.Link("#"+entry.ID, v.Day(entry.At)) }
+
+// list joins the first of some names, and counts the rest.
+func (v Voice) list(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return v.Say("and_more", words.With{"List": strings.Join(names[:most], ", "), "Count": len(names) - most})
+}
+
+// sentences joins those that are not empty.
+func sentences(parts ...string) string {
+	var said []string
+	for _, part := range parts {
+		if part != "" {
+			said = append(said, part)
+		}
+	}
+	return strings.Join(said, " ")
+}
