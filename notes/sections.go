@@ -12,9 +12,8 @@ import (
 
 const (
 	// sideBySide is how many projects fit as the columns of a table. More become its rows.
-	sideBySide     = 4
-	listedOverlaps = 3
-	listedOutages  = 10
+	sideBySide    = 4
+	listedOutages = 10
 )
 
 func (w writer) changesTitle() string {
@@ -106,14 +105,8 @@ func (w writer) outages() string {
 
 func (w writer) figures(picture string) string {
 	parts := []string{orgTable(w.rows())}
-	if w.j.Review || w.j.Kind != judge.KindNews {
-		var overlaps []string
-		for _, o := range w.j.Overlaps[:min(len(w.j.Overlaps), listedOverlaps)] {
-			overlaps = append(overlaps, w.Overlap(o))
-		}
-		if text := join(overlaps, " "); text != "" {
-			parts = append(parts, text+" "+w.Say("overlap.caveat", nil))
-		}
+	for _, o := range w.j.Overlaps {
+		parts = append(parts, w.Overlap(o))
 	}
 	if w.j.Review && picture != "" {
 		parts = append(parts, "[[file:"+strings.NewReplacer("[", `\[`, "]", `\]`).Replace(filepath.ToSlash(picture))+"]]")

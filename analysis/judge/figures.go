@@ -1,17 +1,24 @@
 package judge
 
 import (
+	"cmp"
+	"slices"
+	"time"
+
 	"observe/analysis/cadence"
+	"observe/analysis/people"
 	"observe/analysis/stars"
 	"observe/analysis/window"
 	"observe/analysis/world"
 )
 
-// The windows, in days.
 const (
-	weekDays   = 7
-	paceDays   = 28
-	peopleDays = 90
+	weekDays = 7
+	paceDays = 28
+	// oldestTotal is how old a count of stars may be and still stand for the present.
+	oldestTotal = 2 * day
+	// listedOverlaps is how many pairs of projects an entry tells of.
+	listedOverlaps = 3
 )
 
 // Metric names what a figure measures.
@@ -49,32 +56,62 @@ type Overlap struct {
 	BCount int `json:"b_count"`
 }
 
-// measure fills in the figures of j.Projects, which are those of w. A review has more of them.
+// measure fills in the figures of j.Projects, which are those of w, and the overlaps, largest first.
 func (j *Judgement) measure(w world.World) {
+	census := people.NewCensus(w)
+	titles := map[string]string{}
 	for i, p := range w.Projects {
-		releases := cadence.Measure(p, w.Now, paceDays)
-		attention := stars.Measure(p, w.Now, paceDays)
-		gain := func(g stars.Gains) int { return g.Stars }
-		figures := []Figure{
-			figure(Stables, paceDays, releases, func(f cadence.Figures) int { return f.Stables }),
-			figure(StarGain, paceDays, attention.Gains, gain),
+		j.Projects[i].Figures, titles[p.Name] = figures(p, census, w.Now, j.Review), p.Title
+	}
+	for _, pair := range census.Pairs(people.Scope{Days: people.OverlapDays}) {
+		o := Overlap{A: titles[pair.A], B: titles[pair.B]}
+		o.Figure = figure(Shared, people.OverlapDays, pair.Reading, func(o people.Overlap) *int { return &o.Shared })
+		if pair.Current != nil {
+			o.ACount, o.BCount = pair.Current.ACount, pair.Current.BCount
 		}
-		if j.Review {
-			figures = append(figures,
-				figure(Betas, paceDays, releases, func(f cadence.Figures) int { return f.Betas }),
-				figure(StarGain, weekDays, stars.Measure(p, w.Now, weekDays).Gains, gain))
-		}
-		j.Projects[i].Figures = figures
+		j.Overlaps = append(j.Overlaps, o)
+	}
+	shared := func(o Overlap) int { return *cmp.Or(o.Current, new(-1)) }
+	slices.SortStableFunc(j.Overlaps, func(a, b Overlap) int { return shared(b) - shared(a) })
+}
+
+// figures measures a project's pace, attention and people; for a review, in more detail.
+func figures(p *world.Project, census *people.Census, now time.Time, review bool) []Figure {
+	releases, attention := cadence.Measure(p, now, paceDays), stars.Measure(p, now, paceDays)
+	month, quarter := census.Activity(p.Name, paceDays), census.Activity(p.Name, people.OverlapDays)
+	gain := func(g stars.Gains) *int { return &g.Stars }
+
+	stables := figure(Stables, paceDays, releases, func(f cadence.Figures) *int { return &f.Stables })
+	commits := figure(Commits, paceDays, month, func(a people.Activity) *int { return &a.Commits })
+	gained := figure(StarGain, paceDays, attention.Gains, gain)
+	authors := figure(Authors, people.OverlapDays, quarter, func(a people.Activity) *int { return &a.Active })
+	if !review {
+		return []Figure{stables, commits, gained, authors}
+	}
+	total := Figure{Metric: Stars}
+	if t := attention.Total; t != nil && now.Sub(t.At) <= oldestTotal {
+		total.Current = &t.Stars
+	}
+	return []Figure{
+		stables,
+		figure(Betas, paceDays, releases, func(f cadence.Figures) *int { return &f.Betas }),
+		commits,
+		figure(StarGain, weekDays, stars.Measure(p, now, weekDays).Gains, gain),
+		gained,
+		total,
+		authors,
+		figure(Newcomers, paceDays, month, func(a people.Activity) *int { return a.New }),
+		figure(AbsenceFactor, people.OverlapDays, quarter, func(a people.Activity) *int { return a.AbsenceFactor }),
 	}
 }
 
-func figure[T any](metric Metric, days int, reading window.Reading[T], pick func(T) int) Figure {
+func figure[T any](metric Metric, days int, reading window.Reading[T], pick func(T) *int) Figure {
 	f := Figure{Metric: metric, Days: days}
 	if reading.Current != nil {
-		f.Current = new(pick(*reading.Current))
+		f.Current = pick(*reading.Current)
 	}
 	if reading.Previous != nil {
-		f.Previous = new(pick(*reading.Previous))
+		f.Previous = pick(*reading.Previous)
 	}
 	return f
 }

@@ -64,6 +64,7 @@ func Judge(w world.World, memory Memory, rules Rules) (Judgement, Memory, error)
 	j.Kind = kindOf(memory, news, j.Review, w.Now)
 	j.describe(w, cases)
 	j.Shifts, next.Trends = shifts(j, memory.Trends)
+	j.Overlaps = j.Overlaps[:min(len(j.Overlaps), listedOverlaps)]
 	if len(j.Shifts) > 0 {
 		news = forPhone
 	}

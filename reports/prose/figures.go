@@ -45,7 +45,7 @@ func (v Voice) Overlap(o judge.Overlap) string {
 	}
 	with := words.With{
 		"A": v.Text(o.A), "B": v.Text(o.B), "Days": o.Days, "Count": *o.Current, "Shared": table.Int(*o.Current),
-		"Previous": "?", "ACount": table.Int(o.ACount), "BCount": table.Int(o.BCount),
+		"Previous": "?",
 	}
 	if o.Previous != nil {
 		with["Previous"] = table.Int(*o.Previous)
