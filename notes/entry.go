@@ -106,28 +106,34 @@ func (w writer) opening() string {
 	return ""
 }
 
-// calls gives each new call with its grounds, and one line for a call that stands.
+// calls gives each new call with its grounds. A call that stands gets one line,
+// unless the entry is only about another project's new call.
 func (w writer) calls() string {
 	var items []string
-	for _, p := range prose.Pressing(w.j.Projects) {
-		if p.Occasion == "" || w.j.Kind == judge.KindReconstructed {
-			if w.j.Review || w.j.Kind != judge.KindNews || !w.anyNewCall() {
-				items = append(items, item(w.StandingCall(p)))
-			}
-			continue
+	projects := prose.Pressing(w.j.Projects)
+	for _, p := range projects {
+		switch {
+		case p.Occasion != "":
+			items = append(items, w.newCall(p))
+		case w.j.Review || w.j.Kind != judge.KindNews || projects[0].Occasion == "":
+			items = append(items, item(w.StandingCall(p)))
 		}
-		items = append(items, item(
-			w.labelled("call", w.LinkedCall(p.Title, p.Call)+". "+w.Reason(p.Call)),
-			w.labelled("settled", w.Settled(p.Call)),
-			w.labelled("last_call", w.LastCall(p)),
-			w.labelled("to_do", w.Advice(p.Name, p.Call)),
-			w.labelled("look_again", w.LookAgain(p.Call)),
-		))
 	}
 	return strings.Join(items, "\n")
 }
 
-func (w writer) anyNewCall() bool { return prose.Pressing(w.j.Projects)[0].Occasion != "" }
+func (w writer) newCall(p judge.Project) string {
+	call := w.labelled("call", w.LinkedCall(p.Title, p.Call)+". "+w.Reason(p.Call))
+	if w.j.Kind == judge.KindReconstructed { // it is too late for advice
+		return item(call)
+	}
+	return item(call,
+		w.labelled("settled", w.Settled(p.Call)),
+		w.labelled("last_call", w.LastCall(p)),
+		w.labelled("to_do", w.Advice(p.Name, p.Call)),
+		w.labelled("look_again", w.LookAgain(p.Call)),
+	)
+}
 
 func (w writer) labelled(label, text string) string {
 	if text == "" {

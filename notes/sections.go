@@ -17,7 +17,7 @@ const (
 )
 
 func (w writer) changesTitle() string {
-	if w.j.Previous.ID == "" {
+	if w.j.Previous.At.IsZero() {
 		return w.Say("section.findings", nil)
 	}
 	return w.Say("section.changes", words.With{"Day": w.Day(w.j.Previous.At)})
@@ -104,6 +104,9 @@ func (w writer) outages() string {
 }
 
 func (w writer) figures(picture string) string {
+	if len(w.j.Projects) == 0 {
+		return ""
+	}
 	parts := []string{orgTable(w.rows())}
 	for _, o := range w.j.Overlaps {
 		parts = append(parts, w.Overlap(o))

@@ -19,17 +19,21 @@ type docket struct {
 	weight weight
 }
 
-// hear finds a project's news.
-func hear(p *world.Project, call verdict.Call, kept ProjectMemory, now time.Time) (*docket, error) {
+func open(p *world.Project, call verdict.Call, kept ProjectMemory, now time.Time) *docket {
 	d := &docket{p: p, call: call, now: now, memory: kept.clone()}
 	d.Project = Project{Name: p.Name, Title: p.Title, URL: p.URL, Call: Brief(p, call), Last: kept.Call}
 	if d.first() {
 		d.memory.Floor, d.memory.Compared = now, call.From.Tag
 	}
+	return d
+}
+
+// hear finds the project's news.
+func (d *docket) hear() error {
 	d.hearSources()
 	d.hearReleases()
 	d.hearCall()
-	return d, d.hearDefaults()
+	return d.hearDefaults()
 }
 
 func (d *docket) first() bool { return d.Last.Verdict == "" }

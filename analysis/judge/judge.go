@@ -43,8 +43,8 @@ func Judge(w world.World, memory Memory, rules Rules) (Judgement, Memory, error)
 		if !known && !everAnswered(p) {
 			continue
 		}
-		d, err := hear(p, calls[p.Name], kept, w.Now)
-		if err != nil {
+		d := open(p, calls[p.Name], kept, w.Now)
+		if err := d.hear(); err != nil {
 			return Judgement{}, memory, fmt.Errorf("judge %s: %w", p.Name, err)
 		}
 		cases, news = append(cases, d), max(news, d.weight)

@@ -139,7 +139,7 @@ func (v Voice) LastCall(p judge.Project) string {
 func (v Voice) StandingCall(p judge.Project) string {
 	with := words.With{"Call": v.LinkedCall(p.Title, p.Call)}
 	switch {
-	case p.Last.Entry.ID == "":
+	case p.Last.Verdict == "":
 		return sentences(with["Call"].(string)+".", v.Reason(p.Call))
 	case p.Last.Verdict != p.Call.Verdict || p.Last.To.Tag != p.Call.To.Tag:
 		with["Title"], with["Entry"] = v.Text(p.Title), v.EntryLink(p.Last.Entry)

@@ -109,8 +109,13 @@ func (v Voice) Release(r judge.Release) string {
 	return v.Say("release.tagged", words.With{"Name": name, "Tag": v.Text(r.Tag)})
 }
 
-// EntryLink links to an entry by its day.
-func (v Voice) EntryLink(entry judge.Entry) string { return v.Link("#"+entry.ID, v.Day(entry.At)) }
+// EntryLink names an entry by its day, with a link if it is in the note.
+func (v Voice) EntryLink(entry judge.Entry) string {
+	if entry.ID == "" {
+		return v.Day(entry.At)
+	}
+	return v.Link("#"+entry.ID, v.Day(entry.At))
+}
 
 // list joins the first of some names, and counts the rest.
 func (v Voice) list(names []string, most int) string {
