@@ -119,7 +119,7 @@ func (w webhook) send(ctx context.Context, digest fact.Digest) error {
 	case said.Status == "accepted":
 		return doubtf("the route gave the message to the agent; subscribe it with --deliver-only")
 	case got.status == http.StatusUnauthorized:
-		return got.refusal("check the secret in token_file, and this machine's clock")
+		return got.refusal("the signature is wrong; check the secret in token_file, and this machine's clock")
 	}
 	return got.refusal(quote(cmp.Or(said.Error, said.Status), w.secret))
 }

@@ -42,7 +42,7 @@ func newOpenClaw(cfg *config.Config, to config.Gateway, secret string) *openClaw
 	case to.URL == "" && !o.settings.servesPlainHTTP():
 		o.ruledOut = cmp.Or(o.settings.problem, errors.New("the gateway is remote or uses TLS"))
 	case secret == "" && !known:
-		o.ruledOut = errors.New("only OpenClaw can read its secret, and there is no token_file")
+		o.ruledOut = errors.New("only OpenClaw can read its secret (token_file would give it)")
 	}
 	return o
 }
@@ -143,16 +143,16 @@ func (o *openClaw) invoke(ctx context.Context, message object) error {
 		}
 		return got.refusal("there is no message id in the answer; check url")
 	case http.StatusUnauthorized:
-		err := errors.New("it refused the secret (401); put the gateway's token or password in the file that token_file names")
-		if o.to.TokenFile == "" {
-			o.ruledOut = err
+		if o.to.TokenFile != "" {
+			return got.refusal("the secret is wrong; put the gateway's token or password in token_file")
 		}
-		return err
+		o.ruledOut = errors.New("HTTP wants a secret that was not found (token_file would give it)")
+		return o.ruledOut
 	case http.StatusNotFound:
-		o.ruledOut = errors.New(`it offers no message tool over HTTP (404; tools.alsoAllow: ["message"] would)`)
+		o.ruledOut = errors.New(`HTTP offers no message tool (tools.alsoAllow: ["message"] would add it)`)
 		return o.ruledOut
 	case http.StatusInternalServerError:
-		return got.refusal("the cause is in its log, on a [tools-invoke] line; check target, account and agent")
+		return got.refusal("the send failed; see the [tools-invoke] line in its log, and check target, account and agent")
 	}
 	return got.refusal(quote(said.Error.Message, o.secret))
 }
