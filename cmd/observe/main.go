@@ -38,6 +38,7 @@ func main() {
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// The observatory.
+		reportCommand(),
 
 		// Questions.
 		releasesCommand(),

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/natefinch/atomic"
+	"github.com/urfave/cli/v2"
+
+	"observe/internal/config"
+	"observe/internal/load"
+	"observe/internal/report"
+)
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "report",
+		Usage: "write the HTML page from the store, and print its path",
+		Description: `Collects nothing; every run writes the page too. The first time, it asks npm for
+the chart library. Without it, the charts are static.
+
+   observe report --now 2026-03-01 --dir ~/march --picture ~/march/summary.png`,
+		Flags: []cli.Flag{
+			nowFlag(),
+			&cli.StringFlag{Name: "dir", Usage: "write index.html into `FOLDER` (default: the config's report.dir)", TakesFile: true},
+			&cli.StringFlag{Name: "picture", Usage: "also write the summary for a phone to `FILE`, as a PNG", TakesFile: true},
+		},
+		Action: writeReport,
+	}
+}
+
+func writeReport(c *cli.Context) error {
+	s, err := settingOf(c)
+	if err != nil {
+		return err
+	}
+	if dir := c.String("dir"); dir != "" {
+		if s.config.Report.Dir, err = config.Absolute(dir, "."); err != nil {
+			return usagef("--dir: %w", err)
+		}
+	}
+	w, err := s.world(load.Everything)
+	if err != nil {
+		return err
+	}
+	in, err := report.Recall(s.store, w)
+	if err != nil {
+		return err
+	}
+	if err := report.Write(c.Context, s.config, w, in); err != nil {
+		return err
+	}
+	fmt.Fprintln(c.App.Writer, s.config.Report.PagePath())
+	if c.String("picture") == "" {
+		return nil
+	}
+	path, err := config.Absolute(c.String("picture"), ".")
+	if err != nil {
+		return usagef("--picture: %w", err)
+	}
+	png, err := report.Picture(s.config, w, in)
+	if err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(png)); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	fmt.Fprintln(c.App.Writer, path)
+	return nil
+}

@@ -1,0 +1,160 @@
+// The page is complete without this script, which adds the filter, the copy
+// buttons and the live charts. It puts text into the page only as textContent.
+"use strict";
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const css = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+const DAY = 24 * 60 * 60 * 1000;
+
+function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
+
+function offerFilter(controls) {
+  const flips = all("#history .change");
+  const [search] = all("input", controls);
+  const apply = () => {
+    const words = search.value.toLowerCase().split(/\s+/);
+    const wanted = all("select", controls).map((select) => select.value).filter(Boolean);
+    for (const flip of flips) {
+      const text = flip.textContent.toLowerCase();
+      const traits = flip.dataset.traits.split(" ");
+      flip.hidden = !words.every((word) => text.includes(word)) || !wanted.every((trait) => traits.includes(trait));
+    }
+    controls.querySelector("output").value = `${flips.filter((flip) => !flip.hidden).length} / ${flips.length}`;
+  };
+  controls.addEventListener("input", apply);
+  controls.hidden = false;
+  apply();
+}
+
+function offerCopy(button) {
+  const snippet = button.closest(".snippet").querySelector("pre");
+  const label = button.textContent;
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    // Over plain HTTP there is no clipboard, and the selection is left for the reader to copy.
+    getSelection().selectAllChildren(snippet);
+    await navigator.clipboard?.writeText(snippet.textContent).then(() => (button.textContent = button.dataset.done), () => {});
+    setTimeout(() => (button.textContent = label), 2000);
+  });
+}
+
+// tooltip shows the row of the figure's table that a point names.
+function tooltip(figure, params) {
+  const point = [params].flat()[0];
+  const table = figure.querySelector("details table");
+  const row = table.tBodies[0].rows[point?.value?.[2]];
+  if (!row) return "";
+  const tip = element("div", "", "tip");
+  tip.append(element("b", row.cells[0].textContent));
+  [...row.cells].forEach((cell, i) => {
+    if (i > 0 && cell.textContent) tip.append(element("span", table.rows[0].cells[i].textContent), element("span", cell.textContent));
+  });
+  return tip;
+}
+
+function dateLabel(value) {
+  const date = new Date(value);
+  if (value % DAY !== 0) return "";
+  let parts = { month: "short", day: "numeric" };
+  if (date.getUTCDate() === 1) parts = date.getUTCMonth() === 0 ? { year: "numeric" } : { month: "short" };
+  return date.toLocaleDateString(document.documentElement.lang, { ...parts, timeZone: "UTC" });
+}
+
+// theme gives ECharts the look of the static charts.
+function theme() {
+  const rule = { show: true, lineStyle: { color: css("--rule") } };
+  const bare = { axisLine: { show: false }, axisTick: { show: false } };
+  const label = { color: css("--muted"), fontSize: 12 };
+  return {
+    textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
+    timeAxis: { ...bare, splitNumber: 5, axisLabel: { ...label, hideOverlap: true, formatter: dateLabel } },
+    valueAxis: { ...bare, splitLine: rule, axisLabel: label, nameTextStyle: { opacity: 0 } },
+    categoryAxis: {
+      axisLine: { show: false },
+      axisTick: { ...rule, inside: true, alignWithLabel: true, interval: 0, length: 4000 },
+      axisLabel: { ...label, inside: true, interval: 0, margin: 0, padding: [0, 0, 32, 0] },
+    },
+    scatter: { itemStyle: { opacity: 1 }, clip: false },
+    graph: { emphasis: { focus: "adjacency" } },
+    tooltip: { confine: true, backgroundColor: css("--paper"), borderColor: css("--rule"), textStyle: { color: css("--ink") } },
+    dataZoom: {
+      height: 14, bottom: 12, showDetail: false, showDataShadow: false, brushSelect: false, minValueSpan: 7 * DAY,
+      borderColor: "transparent", backgroundColor: css("--tint"), fillerColor: css("--rule"),
+      handleSize: "130%", handleStyle: { color: css("--paper"), borderColor: css("--muted") },
+    },
+  };
+}
+
+function optionsOf(figure) {
+  const themed = (key, value) => (key === "color" && typeof value === "string" ? css(value) : value);
+  const options = JSON.parse(figure.querySelector("script").textContent, themed);
+  const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+  const [yAxis] = options.yAxis;
+  options.useUTC = true;
+  options.tooltip.formatter = (params) => tooltip(figure, params);
+  if (yAxis.type === "value") {
+    yAxis.axisLabel = { formatter: (value) => short.format(Math.abs(value)).replace("K", "k") + (yAxis.name ?? "") };
+  }
+  for (const series of options.series) {
+    for (const point of series.data ?? []) {
+      if (point.symbol === "emptyCircle") {
+        Object.assign(point, { symbol: "circle", itemStyle: { color: css("--paper"), borderColor: series.color, borderWidth: 1.5 } });
+      }
+    }
+  }
+  return options;
+}
+
+// enliven lays a live chart over the static one, which stays for print.
+function enliven(figure) {
+  const plot = figure.querySelector(".plot");
+  const live = element("div", "", "live");
+  const keys = all(".legend button", figure);
+  const ranges = all(".ranges button", figure);
+  const press = (button, pressed) => button.setAttribute("aria-pressed", pressed);
+  let chart, options;
+
+  const draw = () => {
+    chart?.dispose();
+    options = optionsOf(figure);
+    chart = echarts.init(live, theme());
+    chart.setOption(options);
+    chart.on("datazoom", () => ranges.forEach((range) => press(range, false)));
+    keys.forEach((key) => press(key, true));
+    ranges.forEach((range) => press(range, !range.value));
+  };
+  plot.append(live);
+  plot.classList.add("drawn");
+  try {
+    draw();
+  } catch (error) {
+    live.remove();
+    plot.classList.remove("drawn");
+    return console.error(error);
+  }
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+  new ResizeObserver(() => chart.getWidth() === live.clientWidth || chart.resize()).observe(plot);
+
+  for (const key of keys) {
+    key.disabled = false;
+    key.addEventListener("click", () => {
+      chart.dispatchAction({ type: "legendToggleSelect", name: key.value });
+      press(key, key.getAttribute("aria-pressed") === "false");
+    });
+  }
+  for (const range of ranges) {
+    const { min, max } = options.xAxis[0];
+    range.parentElement.hidden = false;
+    range.hidden = range.value * DAY >= max - min;
+    range.addEventListener("click", () => {
+      chart.dispatchAction({ type: "dataZoom", startValue: range.value ? max - range.value * DAY : min, endValue: max });
+      press(range, true);
+    });
+  }
+}
+
+all("#history .controls").forEach(offerFilter);
+all(".copy").forEach(offerCopy);
+if (window.echarts) all("figure:has(.plot)").forEach(enliven);

@@ -1,0 +1,203 @@
+package page
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"observe/analysis/flip"
+	"observe/analysis/judge"
+	"observe/analysis/verdict"
+	"observe/internal/fact"
+	"observe/internal/words"
+	"observe/reports/chart"
+)
+
+// mostLines bounds a folded list.
+const mostLines = 200
+
+// upgrade is what changes for the user in one project.
+type upgrade struct {
+	Title, Finding string
+	// Cause is why it is not known what changes.
+	Cause string
+	Color chart.Color
+	// Changes are those that ask for the user's attention.
+	Changes               []change
+	SnippetTitle, Snippet string
+	Folds                 []fold
+}
+
+// fold is a list that stays closed until it is asked for.
+type fold struct {
+	Title   string
+	Warning bool
+	Changes []change
+	Lines   []string
+}
+
+// change is one row: a default, or a schema, with two values.
+type change struct {
+	Rank, Class   string
+	Key, Old, New string
+	Facts         []string
+	Evidence      fact.Link
+	Pin           string
+	// Traits are the words by which the history is filtered.
+	Traits string
+}
+
+func (b builder) upgrades() []upgrade {
+	var upgrades []upgrade
+	for _, p := range b.projects {
+		if p.Defaults != nil {
+			upgrades = append(upgrades, b.upgrade(p))
+		}
+	}
+	return upgrades
+}
+
+func (b builder) upgrade(p project) upgrade {
+	call, difference := p.call, p.call.Difference
+	u := upgrade{Title: p.Title, Color: p.color, Finding: b.upgradeFinding(p), Cause: shown(judge.Brief(p.Project, call).Cause, longestText)}
+	if call.Verdict != verdict.Current && call.From.Tag != "" && call.To.Tag != "" {
+		u.Title += " " + name(call.From) + " → " + name(call.To)
+	}
+	for _, schema := range difference.Schemas {
+		u.Changes = append(u.Changes, change{
+			Rank: b.word("change.schema"), Class: "schema", Key: shown(schema.Name, longestText), Old: value(schema.Old), New: value(schema.New),
+			Facts: []string{b.word("change.migration")}, Evidence: b.evidence(schema.Evidence),
+		})
+	}
+	var set, lesser []change
+	for _, c := range difference.Changes {
+		switch row := b.change(c); {
+		case !c.Important():
+			lesser = append(lesser, row)
+		case c.SetByUser:
+			set = append(set, row)
+		default:
+			u.Changes = append(u.Changes, row)
+		}
+	}
+	if u.Snippet = exact(call.Snippet); u.Snippet != "" {
+		u.SnippetTitle = b.say("upgrade.snippet", words.With{"File": p.Profile.Settings.File})
+	}
+	u.Folds = slices.Concat(
+		b.foldChanges("upgrade.set", set),
+		b.foldChanges("upgrade.lesser", lesser),
+		b.foldLines("upgrade.keys", b.keyLines(difference)),
+		b.foldLines("upgrade.leads", difference.Leads),
+		b.foldGaps("upgrade.gaps", gapLines("", difference.Gaps)),
+	)
+	return u
+}
+
+func (b builder) upgradeFinding(p project) string {
+	switch call, unpinned := p.call, len(p.call.Unpinned()); {
+	case call.Verdict == verdict.Current:
+		return b.word("upgrade.current")
+	case call.Verdict == verdict.Unknown:
+		return b.word("upgrade.unknown")
+	case unpinned > 0 && p.Install.SettingsRead:
+		return b.count("upgrade.unpinned", unpinned, nil)
+	case unpinned > 0:
+		return b.count("upgrade.unchecked", unpinned, nil)
+	case len(call.Difference.Schemas) > 0:
+		return b.word("upgrade.migration")
+	}
+	return b.word("upgrade.none")
+}
+
+func (b builder) change(c flip.Change) change {
+	row := change{
+		Rank: b.say("change.rank", words.With{"Rank": c.Rank}), Class: fmt.Sprint("r", c.Rank),
+		Key: shown(c.Key, longestText), Old: value(c.Old), New: value(c.New),
+		Facts: []string{b.word("change." + string(cmp.Or(c.Notes, flip.NotesUnread)))}, Evidence: b.evidence(c.Evidence),
+	}
+	if c.NoKey {
+		row.Facts = append(row.Facts, b.word("change.no_key"))
+	}
+	if c.SetByUser {
+		row.Facts = append(row.Facts, b.word("change.set"))
+	} else {
+		row.Pin = exact(c.Pin)
+	}
+	return row
+}
+
+// evidence is a link, or the path in the repository where there is no address.
+func (b builder) evidence(source string) fact.Link {
+	if evidence := link(b.word("change.evidence"), source); evidence.URL != "" {
+		return evidence
+	}
+	return fact.Link{Label: shown(source, longestText)}
+}
+
+func value(v json.RawMessage) string { return shown(string(v), longestText) }
+
+// exact returns text that is meant to be pasted, or nothing if it could not be shown unaltered.
+func exact(text string) string {
+	if judge.Redact(text) != text {
+		return ""
+	}
+	return text
+}
+
+func (b builder) keyLines(difference flip.Difference) []string {
+	var lines []string
+	for _, rename := range difference.Renamed {
+		lines = append(lines, rename.From+" → "+rename.To)
+	}
+	for _, key := range difference.Removed {
+		lines = append(lines, "− "+key)
+	}
+	for _, key := range difference.Added {
+		lines = append(lines, "+ "+key)
+	}
+	return lines
+}
+
+func gapLines(prefix string, gaps []fact.Gap) []string {
+	var lines []string
+	for _, gap := range gaps {
+		lines = append(lines, prefix+gap.Subject+": "+gap.Reason)
+	}
+	return lines
+}
+
+// foldChanges, like the other folds, is empty when it has nothing to hold.
+func (b builder) foldChanges(id string, changes []change) []fold {
+	if len(changes) == 0 {
+		return nil
+	}
+	return []fold{{Title: b.count(id, len(changes), nil), Changes: changes[:min(len(changes), mostLines)], Lines: b.more(len(changes) - mostLines)}}
+}
+
+func (b builder) foldLines(id string, lines []string) []fold {
+	if len(lines) == 0 {
+		return nil
+	}
+	f := fold{Title: b.count(id, len(lines), nil)}
+	for _, line := range lines[:min(len(lines), mostLines)] {
+		f.Lines = append(f.Lines, shown(line, longestText))
+	}
+	f.Lines = append(f.Lines, b.more(len(lines)-mostLines)...)
+	return []fold{f}
+}
+
+func (b builder) foldGaps(id string, lines []string) []fold {
+	folds := b.foldLines(id, lines)
+	for i := range folds {
+		folds[i].Warning = true
+	}
+	return folds
+}
+
+func (b builder) more(left int) []string {
+	if left <= 0 {
+		return nil
+	}
+	return []string{b.count("more", left, nil)}
+}

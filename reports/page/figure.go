@@ -1,0 +1,82 @@
+package page
+
+import (
+	"slices"
+	"time"
+
+	"observe/analysis/window"
+	"observe/internal/words"
+	"observe/reports/chart"
+	"observe/reports/table"
+)
+
+const (
+	day = window.Day
+	// horizon is how far back a chart reaches, which bounds the size of the page.
+	horizon = 730 * day
+	// The windows of the findings, in days.
+	week, month, quarter = 7, 28, 90
+)
+
+// figure is a finding with its chart and its table. Without a Drawing, the table is shown open.
+type figure struct {
+	Title   string
+	Finding string
+	Note    string
+	Drawing *chart.Drawing
+	Table   chart.Table
+	// Half lets it share a row with another.
+	Half bool
+}
+
+func (b builder) dates() chart.Dates {
+	return chart.Dates{Month: b.word("layout.month"), Day: b.word("layout.day")}
+}
+
+// withTrend gives a figure the chart and the table of one trend. when heads the
+// column of dates. Where no figure is known, it gets neither.
+func (b builder) withTrend(f figure, trend chart.Trend, when string, format func(float64) string) figure {
+	if trend.Empty() {
+		f.Finding = b.word("no_data")
+		return f
+	}
+	trend.Dates = b.dates()
+	f.Drawing = new(trend.Draw())
+	if trend.Unfinished() && !trend.Bars {
+		f.Drawing.Legend = append(f.Drawing.Legend, chart.Key{Label: b.word("unfinished"), Color: chart.Muted, Shape: chart.Ring})
+	}
+	f.Table.Head = []string{when}
+	for _, s := range trend.Series {
+		f.Table.Head = append(f.Table.Head, s.Label)
+	}
+	for i, at := range slices.Backward(trend.Times) {
+		cells := []string{at.Format(time.DateOnly)}
+		for _, s := range trend.Series {
+			cells = append(cells, b.cell(s.Values[i], format))
+		}
+		f.Table.Add(cells...)
+	}
+	return f
+}
+
+func (b builder) cell(v chart.Value, format func(float64) string) string {
+	switch {
+	case !v.Known:
+		return noFigure
+	case v.Unfinished:
+		return b.say("so_far", words.With{"Figure": format(v.N)})
+	}
+	return format(v.N)
+}
+
+func known(n int) chart.Value { return chart.Value{N: float64(n), Known: true} }
+
+func whole(n float64) string { return table.Int(int(max(n, -n))) }
+
+// previous picks one figure from the window before, if that is known.
+func previous[T any](reading window.Reading[T], pick func(T) int) *int {
+	if reading.Previous == nil {
+		return nil
+	}
+	return new(pick(*reading.Previous))
+}

@@ -1,0 +1,210 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"observe/analysis/flip"
+	"observe/analysis/release"
+	"observe/analysis/version"
+	"observe/internal/words"
+	"observe/reports/chart"
+)
+
+// mostFlips bounds the history on the page. Past it, the oldest of the lowest rank go first.
+const mostFlips = 1500
+
+// history is every flip, with the means to search them.
+type history struct {
+	Finding string
+	Filters []filter
+	Changes []change
+	Folds   []fold
+}
+
+// filter is one menu. Each choice keeps the changes that have its trait.
+type filter struct {
+	Any     string
+	Choices []choice
+}
+
+type choice struct{ Trait, Label string }
+
+// placedFlip is a flip with its project.
+type placedFlip struct {
+	flip.Flip
+	project *project
+}
+
+func (b builder) history() history {
+	var flips []placedFlip
+	var gaps []string
+	projects := filter{Any: b.word("history.any_project")}
+	important, silent := 0, 0
+	for i, p := range b.projects {
+		for _, f := range p.flips.Flips {
+			flips = append(flips, placedFlip{f, &b.projects[i]})
+			if f.Important() {
+				important++
+			}
+			if f.Important() && f.Notes == flip.NotInNotes {
+				silent++
+			}
+		}
+		if len(p.flips.Flips) > 0 {
+			projects.Choices = append(projects.Choices, choice{fmt.Sprint("p", i), p.Title})
+		}
+		gaps = append(gaps, gapLines(p.Title+" ", p.flips.Gaps)...)
+	}
+
+	h := history{Finding: b.word("history.none"), Filters: b.filters(), Folds: b.foldGaps("history.gaps", gaps)}
+	if len(projects.Choices) > 1 {
+		h.Filters = slices.Insert(h.Filters, 0, projects)
+	}
+	if len(flips) > 0 {
+		h.Finding = b.count("history.finding", len(flips), words.With{"Important": important, "Silent": silent})
+	}
+	if len(flips) > mostFlips {
+		h.Finding += " " + b.count("history.cut", len(flips)-mostFlips, nil)
+		slices.SortStableFunc(flips, func(a, b placedFlip) int { return cmp.Or(cmp.Compare(a.Rank, b.Rank), b.At.Compare(a.At)) })
+		flips = flips[:mostFlips]
+	}
+	slices.SortStableFunc(flips, func(a, b placedFlip) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Rank, b.Rank)) })
+	for _, f := range flips {
+		h.Changes = append(h.Changes, b.flip(f))
+	}
+	return h
+}
+
+func (b builder) filters() []filter {
+	ranks := filter{b.word("history.any_rank"), []choice{{"important", b.word("history.important")}}}
+	for rank := 1; rank <= 4; rank++ {
+		ranks.Choices = append(ranks.Choices, choice{fmt.Sprint("r", rank), b.say("change.rank", words.With{"Rank": rank})})
+	}
+	kinds := filter{Any: b.word("history.any_kind")}
+	for _, trait := range []string{string(flip.Announced), string(flip.NotInNotes), "coming", "backport", "reversal"} {
+		kinds.Choices = append(kinds.Choices, choice{trait, b.word("change." + trait)})
+	}
+	return []filter{ranks, kinds}
+}
+
+func (b builder) flip(f placedFlip) change {
+	row := b.change(f.Change)
+	row.Pin = ""
+	facts := []string{f.project.Title, b.date(f.At)}
+	if f.FirstStable != nil {
+		facts = append(facts, b.say("change.first_stable", words.With{"Version": shown(*f.FirstStable, longestName)}))
+	}
+	if f.FirstBeta != nil {
+		facts = append(facts, b.say("change.first_beta", words.With{"Version": shown(*f.FirstBeta, longestName)}))
+	}
+	if !f.Exact {
+		facts = append(facts, b.say("change.inexact", words.With{"Version": shown(f.After, longestName)}))
+	}
+	traits := []string{fmt.Sprint("p", f.project.index), row.Class, string(f.Notes)}
+	if f.Important() {
+		traits = append(traits, "important")
+	}
+	label := func(trait string, applies bool) {
+		if applies {
+			traits, facts = append(traits, trait), append(facts, b.word("change."+trait))
+		}
+	}
+	label("coming", f.FirstStable == nil)
+	label("backport", f.Backport)
+	label("reversal", f.Reversal)
+	row.Facts, row.Traits = append(facts, row.Facts...), strings.Join(traits, " ")
+	return row
+}
+
+// tracks draws the keys that are always reported.
+func (b builder) tracks() []figure {
+	var figures []figure
+	for _, p := range b.projects {
+		byTag := map[string]release.Release{}
+		for _, r := range p.Releases {
+			byTag[r.Tag] = r
+		}
+		for _, track := range p.flips.Tracks {
+			if f := b.track(p, track, byTag); f.Drawing != nil {
+				figures = append(figures, f)
+			}
+		}
+	}
+	return figures
+}
+
+// track shows one key's default in each release that was read, in a lane for each channel.
+func (b builder) track(p project, track flip.Track, byTag map[string]release.Release) figure {
+	f := figure{Title: p.Title + " · " + shown(track.Key, longestText), Note: b.word("track.note")}
+	f.Table.Head = []string{b.word("column.release"), b.word("column.published"), b.word("column.channel"), b.word("column.default")}
+	lanes := b.newLanes()
+	var events [len(channels)][]chart.Event
+	var stables []flip.Reading
+	for _, reading := range slices.Backward(track.Points) {
+		r, listed := byTag[reading.Tag]
+		if !listed || r.Channel == version.Other {
+			continue
+		}
+		label := b.reading(reading)
+		at := slices.IndexFunc(lanes.Legend, func(key chart.Key) bool { return key.Label == label })
+		if at < 0 {
+			at, lanes.Legend = len(lanes.Legend), append(lanes.Legend, look(label, reading, p.color, lanes.Legend))
+		}
+		row := f.Table.Add(name(r), b.minute(r.PublishedAt), b.word("channel."+channels[channelOf(r)]), label)
+		events[channelOf(r)] = append(events[channelOf(r)], chart.Event{At: b.local(r.PublishedAt), Shape: lanes.Legend[at].Shape, Color: lanes.Legend[at].Color, Row: row})
+		if channelOf(r) == 0 {
+			stables = append(stables, reading)
+		}
+	}
+	if b.addLanes(&lanes, "", events); len(lanes.Lanes) == 0 {
+		return f
+	}
+	f.Drawing, f.Finding = new(lanes.Draw()), b.trackFinding(stables, byTag)
+	return f
+}
+
+func (b builder) reading(r flip.Reading) string {
+	if r.Value == nil {
+		return b.word("track.absent")
+	}
+	return shown(b.voice.Value(r.Value), longestName)
+}
+
+// look gives a value the first mark that the legend does not use. A release that lacks the key has a grey ring.
+func look(label string, r flip.Reading, color chart.Color, legend []chart.Key) chart.Key {
+	key := chart.Key{Label: label, Shape: chart.Ring, Color: chart.Muted}
+	if r.Value == nil {
+		return key
+	}
+	for _, key.Color = range []chart.Color{color, chart.Ink, chart.Warning} {
+		for _, key.Shape = range []chart.Shape{chart.Dot, chart.Ring} {
+			if !slices.ContainsFunc(legend, func(used chart.Key) bool { return used.Color == key.Color && used.Shape == key.Shape }) {
+				return key
+			}
+		}
+	}
+	return key
+}
+
+// trackFinding reads the main line's stables, newest first.
+func (b builder) trackFinding(stables []flip.Reading, byTag map[string]release.Release) string {
+	if len(stables) == 0 {
+		return b.word("track.no_stable")
+	}
+	with := words.With{"Value": b.reading(stables[0]), "Latest": name(byTag[stables[0].Tag])}
+	other := slices.IndexFunc(stables, func(r flip.Reading) bool { return string(r.Value) != string(stables[0].Value) })
+	switch {
+	case stables[0].Value == nil:
+		return b.say("track.lacks", with)
+	case other < 0:
+		return b.say("track.steady", with)
+	}
+	with["Since"], with["Last"], with["Before"] = name(byTag[stables[other-1].Tag]), name(byTag[stables[other].Tag]), ""
+	if stables[other].Value != nil {
+		with["Before"] = b.reading(stables[other])
+	}
+	return b.say("track.changed", with)
+}

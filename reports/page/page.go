@@ -1,0 +1,163 @@
+// Package page writes the report: one HTML file that needs no network and
+// contacts no one. It words and draws what analysis finds, and measures nothing itself.
+package page
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"observe/analysis/flip"
+	"observe/analysis/people"
+	"observe/analysis/verdict"
+	"observe/analysis/world"
+	"observe/internal/fact"
+	"observe/internal/words"
+	"observe/reports/chart"
+	"observe/reports/prose"
+)
+
+var (
+	//go:embed assets/page.html
+	layout string
+	//go:embed assets/page.css
+	style string
+	//go:embed assets/page.js
+	script string
+)
+
+// Input is all that the page shows.
+type Input struct {
+	World    world.World
+	Language words.Language
+	// Calls and Flips are by project name.
+	Calls map[string]verdict.Call
+	Flips map[string]flip.History
+	// Entries is the ledger, oldest first.
+	Entries []fact.Entry
+	// Sample labels the page as invented data.
+	Sample bool
+	// ECharts is the chart library, and EChartsChecksum its SHA-256 in base 64.
+	// Without it the charts are static.
+	ECharts         []byte
+	EChartsChecksum string
+}
+
+// view is what the layout reads.
+type view struct {
+	Language words.Language
+	Policy   string
+	Style    template.CSS
+	Sample   bool
+	Live     bool
+
+	AsOf     string
+	Headline string
+	Cards    []card
+	Upgrades []upgrade
+	Tracks   []figure
+	History  history
+	Sections []section
+	Entries  []entry
+	Outages  []figure
+	Terms    []term
+}
+
+type section struct {
+	ID, Title string
+	Figures   []figure
+}
+
+// project is a project with what was found about it.
+type project struct {
+	*world.Project
+	index int
+	color chart.Color
+	call  verdict.Call
+	flips flip.History
+}
+
+// builder turns the input into the view.
+type builder struct {
+	Input
+	voice    prose.Voice
+	projects []project
+}
+
+// Render returns the page.
+func Render(in Input) ([]byte, error) {
+	b := builder{Input: in, voice: prose.Plain(in.Language, in.World.Now)}
+	for i, p := range in.World.Projects {
+		b.projects = append(b.projects, project{p, i, chart.Project(i), in.Calls[p.Name], in.Flips[p.Name]})
+	}
+	parsed, err := template.New("page").Funcs(template.FuncMap{"say": b.word}).Parse(layout)
+	if err != nil {
+		return nil, fmt.Errorf("parse the page's layout: %w", err)
+	}
+	page := bytes.NewBuffer(make([]byte, 0, 2*len(in.ECharts)))
+	if err := parsed.Execute(page, b.view()); err != nil {
+		return nil, fmt.Errorf("lay out the page: %w", err)
+	}
+	// The scripts go in byte for byte, or the policy would refuse them.
+	if in.ECharts != nil {
+		page.WriteString("<script>")
+		page.Write(in.ECharts)
+		page.WriteString("</script>\n")
+	}
+	fmt.Fprintf(page, "<script>%s</script>\n</body>\n</html>\n", lf(script))
+	return page.Bytes(), nil
+}
+
+func (b builder) view() view {
+	css := lf(style) + chart.PaletteCSS()
+	return view{
+		Language: b.Language,
+		Policy:   b.policy(css),
+		Style:    template.CSS(css),
+		Sample:   b.Sample,
+		Live:     b.ECharts != nil,
+		AsOf:     b.say("as_of", words.With{"Time": b.World.Now.Format("2006-01-02 15:04 MST")}),
+		Headline: b.headline(),
+		Cards:    b.cards(),
+		Upgrades: b.upgrades(),
+		Tracks:   b.tracks(),
+		History:  b.history(),
+		Sections: b.sections(),
+		Entries:  b.entries(),
+		Outages:  b.outages(),
+		Terms:    b.terms(),
+	}
+}
+
+func (b builder) sections() []section {
+	census := people.NewCensus(b.World)
+	sections := []section{
+		{"releases", b.word("section.releases"), b.releaseFigures()},
+		{"stars", b.word("section.stars"), b.starFigures()},
+		{"activity", b.word("section.activity"), b.activityFigures(census)},
+		{"community", b.word("section.community"), b.communityFigures(census)},
+	}
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Figures) == 0 })
+}
+
+// policy lets the page run its own scripts and style, and load nothing.
+func (b builder) policy(css string) string {
+	scripts := digest(lf(script))
+	if b.ECharts != nil {
+		scripts += " 'sha256-" + b.EChartsChecksum + "'"
+	}
+	return "default-src 'none'; script-src " + scripts + "; style-src " + digest(css) + "; img-src data:; base-uri 'none'; form-action 'none'"
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// lf gives an asset the line ends that a browser hashes, whatever git checked out.
+func lf(asset string) string { return strings.ReplaceAll(asset, "\r\n", "\n") }

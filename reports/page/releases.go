@@ -1,0 +1,156 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"observe/analysis/cadence"
+	"observe/analysis/release"
+	"observe/analysis/version"
+	"observe/internal/words"
+	"observe/reports/chart"
+	"observe/reports/table"
+)
+
+// channels names the lanes of a project, from the top.
+var channels = [...]string{"stable", "extended", "beta"}
+
+// channelOf returns the index in channels of a stable or a beta.
+func channelOf(r release.Release) int {
+	switch {
+	case r.Channel == version.Beta:
+		return 2
+	case r.Line != version.MainLine:
+		return 1
+	}
+	return 0
+}
+
+func (b builder) releaseFigures() []figure {
+	timeline := b.timeline()
+	if timeline.Drawing == nil {
+		return []figure{timeline}
+	}
+	return []figure{timeline, b.cadence()}
+}
+
+// timeline shows each release in the lane of its project and channel.
+func (b builder) timeline() figure {
+	f := figure{Title: b.word("timeline.title"), Finding: b.word("no_data")}
+	f.Table.Head = []string{b.word("column.release"), b.word("column.published"), b.word("column.channel"), b.word("column.flips")}
+	lanes := b.newLanes()
+	lanes.Legend = []chart.Key{
+		{Label: b.word("channel.stable"), Color: chart.Muted, Shape: chart.Dot},
+		{Label: b.word("channel.beta"), Color: chart.Muted, Shape: chart.Ring},
+	}
+	var findings []finding
+	marked := false
+	for _, p := range b.projects {
+		flips := importantFlips(p)
+		var events [len(channels)][]chart.Event
+		for _, r := range slices.Backward(p.Releases) {
+			if !r.IsStable() && !r.IsBeta() || b.World.Now.Sub(r.PublishedAt) > horizon {
+				continue
+			}
+			event, flipped := chart.Event{At: b.local(r.PublishedAt), Shape: chart.Dot, Color: p.color}, ""
+			if r.IsBeta() {
+				event.Shape = chart.Ring
+			}
+			if n := flips[r.Tag]; n > 0 {
+				event.Shape, event.Color, flipped, marked = chart.Diamond, chart.Ink, table.Int(n), true
+			}
+			event.Row = f.Table.Add(p.Title+" "+name(r), b.minute(r.PublishedAt), b.word("channel."+channels[channelOf(r)]), flipped)
+			events[channelOf(r)] = append(events[channelOf(r)], event)
+		}
+		b.addLanes(&lanes, p.Title+" · ", events)
+		findings = append(findings, b.releaseFinding(p)...)
+	}
+	if marked {
+		lanes.Legend = append(lanes.Legend, chart.Key{Label: b.word("timeline.flip"), Color: chart.Ink, Shape: chart.Diamond})
+	}
+	if len(lanes.Lanes) > 0 {
+		f.Finding, f.Drawing = b.foremost(findings), new(lanes.Draw())
+	}
+	return f
+}
+
+func (b builder) newLanes() chart.Lanes {
+	return chart.Lanes{Until: b.World.Now, Dates: b.dates()}
+}
+
+// addLanes adds a lane for each channel that has events.
+func (b builder) addLanes(lanes *chart.Lanes, prefix string, events [len(channels)][]chart.Event) {
+	for i, channel := range channels {
+		if len(events[i]) > 0 {
+			lanes.Lanes = append(lanes.Lanes, chart.Lane{Label: prefix + b.word("channel."+channel), Events: events[i]})
+		}
+	}
+}
+
+// importantFlips counts the changes of rank 1 and 2 that each release was the first of its channel to have, by tag.
+func importantFlips(p project) map[string]int {
+	byVersion := map[string]int{}
+	for _, f := range p.flips.Flips {
+		for _, first := range []*string{f.FirstBeta, f.FirstStable} {
+			if first != nil && f.Important() {
+				byVersion[*first]++
+			}
+		}
+	}
+	byTag := map[string]int{}
+	for first, n := range byVersion {
+		r, _ := p.Releases.Find(first)
+		byTag[r.Tag] += n
+	}
+	return byTag
+}
+
+func (b builder) releaseFinding(p project) []finding {
+	reading := cadence.Measure(p.Project, b.World.Now, month)
+	if reading.Current == nil {
+		return nil
+	}
+	stables := reading.Current.Stables
+	return []finding{{b.count("timeline.finding", stables, words.With{
+		"Project": p.Title, "Days": month,
+		"Against": b.against(stables, previous(reading, func(f cadence.Figures) int { return f.Stables })),
+	}), float64(stables)}}
+}
+
+func (b builder) cadence() figure {
+	f := figure{Title: b.say("cadence.title", words.With{"Days": quarter}), Note: b.say("cadence.note", words.With{"Days": quarter})}
+	for _, column := range []string{"project", "stables", "betas", "gap", "in_beta", "corrected"} {
+		f.Table.Head = append(f.Table.Head, b.word("column."+column))
+	}
+	var findings []finding
+	for _, p := range b.projects {
+		reading := cadence.Measure(p.Project, b.World.Now, quarter)
+		cells := b.cadenceCells(reading.Current)
+		for i, before := range b.cadenceCells(reading.Previous) {
+			if before != noFigure {
+				cells[i] += fmt.Sprintf(" (%s)", before)
+			}
+		}
+		f.Table.Add(append([]string{p.Title}, cells...)...)
+		if reading.Current != nil && reading.Current.MedianGapDays != nil {
+			gap := *reading.Current.MedianGapDays
+			findings = append(findings, finding{b.say("cadence.finding", words.With{"Project": p.Title, "Gap": b.days(gap)}), -gap})
+		}
+	}
+	f.Finding = b.foremost(findings)
+	return f
+}
+
+func (b builder) cadenceCells(f *cadence.Figures) []string {
+	if f == nil {
+		return []string{noFigure, noFigure, noFigure, noFigure, noFigure}
+	}
+	return []string{
+		table.Int(f.Stables), table.Int(f.Betas),
+		maybe(f.MedianGapDays, b.days), maybe(f.MedianBetaDays, b.days), maybe(f.CorrectedShare, table.Percent),
+	}
+}
+
+func (b builder) days(n float64) string {
+	return b.say("decimal_days", words.With{"N": table.Decimal(n)})
+}

@@ -1,0 +1,168 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"observe/analysis/stars"
+	"observe/internal/words"
+	"observe/reports/chart"
+	"observe/reports/table"
+)
+
+// mostMarked is the number of projects beyond which marks for releases would bury the lines.
+const mostMarked = 4
+
+// starred is a project with its stars.
+type starred struct {
+	project
+	summary stars.Summary
+	daily   []stars.Day
+}
+
+// totals is GitHub's history or, where that was never had, our own counts.
+func (p starred) totals(now time.Time) []stars.Day {
+	if len(p.daily) > 0 {
+		return p.daily
+	}
+	var counts []stars.Day
+	for _, snapshot := range stars.Snapshots(p.Project, now) {
+		counts = append(counts, stars.Day{Day: snapshot.At, Total: snapshot.Stars})
+	}
+	return counts
+}
+
+// calendar is an axis of UTC days that ends today, with a point every so many days.
+type calendar struct {
+	times []time.Time
+	step  time.Duration
+}
+
+func newCalendar(first, now time.Time) calendar {
+	today := now.UTC().Truncate(day)
+	reach := today.Sub(first.UTC().Truncate(day))
+	c := calendar{step: (max(reach-1, 0)/horizon + 1) * day}
+	for back := reach / c.step; back >= 0; back-- {
+		c.times = append(c.times, today.Add(-back*c.step))
+	}
+	return c
+}
+
+// index returns the point that stands for a time.
+func (c calendar) index(t time.Time) (int, bool) {
+	last := len(c.times) - 1
+	i := last - int(c.times[last].Sub(t.UTC().Truncate(day))/c.step)
+	return i, i >= 0 && i <= last
+}
+
+func (b builder) starFigures() []figure {
+	var projects []starred
+	now, first := b.World.Now, b.World.Now
+	for _, p := range b.projects {
+		s := starred{p, stars.Measure(p.Project, now, week), stars.Daily(p.Project, now)}
+		if totals := s.totals(now); len(totals) > 0 && totals[0].Day.Before(first) {
+			first = totals[0].Day
+		}
+		projects = append(projects, s)
+	}
+	total := b.starTotals(projects, newCalendar(first, now))
+	if total.Drawing == nil {
+		return []figure{total}
+	}
+	recent := slices.MaxFunc([]time.Time{first, now.Add(-horizon)}, time.Time.Compare)
+	return []figure{total, b.starGains(projects, newCalendar(recent, now))}
+}
+
+func (b builder) starTotals(projects []starred, days calendar) figure {
+	trend := chart.Trend{Times: days.times}
+	var findings []finding
+	for _, p := range projects {
+		values := make([]chart.Value, len(days.times))
+		for _, d := range p.totals(b.World.Now) {
+			if i, within := days.index(d.Day); within {
+				values[i] = known(d.Total)
+			}
+		}
+		trend.Series = append(trend.Series, chart.Series{Label: p.Title, Color: p.color, Values: values})
+		if total := p.summary.Total; total != nil {
+			id := "stars.total"
+			if b.World.Now.Sub(total.At) > oldAfter {
+				id = "stars.old_total"
+			}
+			findings = append(findings, finding{b.count(id, total.Stars, words.With{"Project": p.Title, "Date": b.date(total.At)}), float64(total.Stars)})
+		}
+	}
+	return b.withStars(figure{Title: b.word("stars.total_title"), Finding: b.foremost(findings), Note: b.word("stars.total_note")}, trend, days)
+}
+
+func (b builder) starGains(projects []starred, days calendar) figure {
+	trend := chart.Trend{Times: days.times}
+	var findings []finding
+	var surges []finding
+	for _, p := range projects {
+		values := make([]chart.Value, len(days.times))
+		for _, d := range p.daily {
+			if i, within := days.index(d.Day); within {
+				values[i] = known(d.Gain)
+			}
+		}
+		if today := p.summary.GainedToday; today != nil {
+			values[len(values)-1] = chart.Value{N: float64(*today), Known: true, Unfinished: true}
+		}
+		trend.Series = append(trend.Series, chart.Series{Label: p.Title, Color: p.color, Values: values})
+		if gains := p.summary.Gains; gains.Current != nil {
+			findings = append(findings, finding{b.count("stars.gain", gains.Current.Stars, words.With{
+				"Project": p.Title, "Days": week,
+				"Against": b.against(gains.Current.Stars, previous(gains, func(g stars.Gains) int { return g.Stars })),
+			}), float64(gains.Current.Stars)})
+		}
+		surges = append(surges, b.surge(p)...)
+	}
+	f := figure{Title: b.word("stars.gain_title"), Finding: b.foremost(findings)}
+	if len(surges) > 0 {
+		f.Note = b.foremost(surges)
+	}
+	return b.withStars(f, trend, days)
+}
+
+// surge tells of the largest unusual day of the last quarter.
+func (b builder) surge(p starred) []finding {
+	surges := stars.Surges(p.daily, p.Releases, b.World.Now.Add(-quarter*day))
+	if len(surges) == 0 {
+		return nil
+	}
+	top := slices.MaxFunc(surges, func(a, b stars.Surge) int { return cmp.Compare(a.Gain, b.Gain) })
+	with := words.With{"Project": p.Title, "Date": top.Day.Format(time.DateOnly), "Gain": table.Int(top.Gain), "Usual": whole(top.Baseline), "Days": quarter}
+	if r, found := p.Releases.Find(top.Follows); found {
+		with["Release"] = name(r)
+	}
+	return []finding{{b.say("stars.surge", with), float64(top.Gain)}}
+}
+
+// withStars is withTrend with the stable releases marked, and named in a last column.
+func (b builder) withStars(f figure, trend chart.Trend, days calendar) figure {
+	f.Half = len(b.projects) <= mostMarked
+	if !f.Half {
+		return b.withTrend(f, trend, b.word("column.utc_day"), whole)
+	}
+	released := make([][]string, len(days.times))
+	for _, p := range b.projects {
+		for _, r := range p.Releases {
+			if i, within := days.index(r.StableSince()); within && r.IsStable() {
+				trend.Series[p.index].Values[i].Marked = true
+				released[i] = append(released[i], p.Title+" "+name(r))
+			}
+		}
+	}
+	if f = b.withTrend(f, trend, b.word("column.utc_day"), whole); f.Drawing == nil {
+		return f
+	}
+	f.Drawing.Legend = append(f.Drawing.Legend, chart.Key{Label: b.word("stars.release"), Color: chart.Muted, Shape: chart.Dot})
+	f.Table.Head = append(f.Table.Head, b.word("stars.release"))
+	for row := range f.Table.Rows {
+		f.Table.Rows[row] = append(f.Table.Rows[row], strings.Join(released[len(released)-1-row], ", "))
+	}
+	return f
+}

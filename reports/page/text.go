@@ -1,0 +1,99 @@
+package page
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"observe/analysis/judge"
+	"observe/analysis/release"
+	"observe/internal/fact"
+	"observe/internal/words"
+	"observe/reports/prose"
+	"observe/reports/table"
+)
+
+const (
+	longestName = 60
+	longestText = 240
+	// noFigure stands in a table for a figure that is not known.
+	noFigure = "–"
+)
+
+func (b builder) say(id string, with words.With) string { return b.Language.Say("page."+id, with) }
+
+func (b builder) word(id string) string { return b.say(id, nil) }
+
+// count words a sentence about a number of things, which it names as N.
+func (b builder) count(id string, n int, with words.With) string {
+	values := words.With{"Count": n, "N": table.Int(n)}
+	maps.Copy(values, with)
+	return b.say(id, values)
+}
+
+// shown makes upstream's text fit to show: one line of bounded length, with no email address.
+// Escaping is left to the layout.
+func shown(text string, length int) string { return judge.Cut(prose.OneLine(text), length) }
+
+func name(r release.Release) string { return shown(r.Name, longestName) }
+
+// link has no URL unless the address is a web page's, with no password or email address in it.
+func link(label, address string) fact.Link {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.User != nil || judge.Redact(address) != address {
+		address = ""
+	}
+	return fact.Link{Label: label, URL: address}
+}
+
+func (b builder) local(t time.Time) time.Time { return t.In(b.World.Now.Location()) }
+
+func (b builder) date(t time.Time) string { return b.local(t).Format(time.DateOnly) }
+
+func (b builder) minute(t time.Time) string { return table.Minute(b.local(t)) }
+
+// maybe formats a figure that is nil when it is unknown.
+func maybe[T any](figure *T, format func(T) string) string {
+	if figure == nil {
+		return noFigure
+	}
+	return format(*figure)
+}
+
+// finding is a sentence above a chart, with how much it matters.
+type finding struct {
+	sentence string
+	weight   float64
+}
+
+// mostFindings is how many sentences fit above a chart.
+const mostFindings = 2
+
+// foremost joins the sentences that matter most, in their own order. With none, it says that nothing is known.
+func (b builder) foremost(findings []finding) string {
+	for len(findings) > mostFindings {
+		least := slices.MinFunc(findings, func(a, b finding) int { return cmp.Compare(a.weight, b.weight) })
+		findings = slices.Delete(findings, slices.Index(findings, least), slices.Index(findings, least)+1)
+	}
+	var sentences []string
+	for _, f := range findings {
+		sentences = append(sentences, f.sentence)
+	}
+	return cmp.Or(strings.Join(sentences, " "), b.word("no_finding"))
+}
+
+// against words a figure beside that of the window before; it is empty if there is none.
+func (b builder) against(current int, previous *int) string {
+	switch {
+	case previous == nil:
+		return ""
+	case current == *previous:
+		return b.word("against.same")
+	case current > *previous:
+		return b.say("against.up", words.With{"Before": table.Int(*previous)})
+	}
+	return b.say("against.down", words.With{"Before": table.Int(*previous)})
+}

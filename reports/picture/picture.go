@@ -1,0 +1,174 @@
+// Package picture draws the summary for a phone: a PNG, with no browser.
+package picture
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"slices"
+
+	"golang.org/x/image/font/sfnt"
+
+	"observe/analysis/flip"
+	"observe/analysis/judge"
+	"observe/analysis/verdict"
+	"observe/analysis/world"
+	"observe/internal/words"
+	"observe/reports/chart"
+	"observe/reports/prose"
+)
+
+// Input is all that the picture shows.
+type Input struct {
+	World    world.World
+	Language words.Language
+	// Calls is by project name.
+	Calls map[string]verdict.Call
+	// Sample labels the picture as invented data.
+	Sample bool
+	// Hangul is a font for what Go's own fonts lack. Without one, the picture is in English.
+	Hangul *sfnt.Font
+}
+
+// A phone shows the picture at about a third of its size, so no text is under 30 pixels.
+const (
+	width     = 1080
+	margin    = 56
+	small     = 32
+	body      = 38
+	large     = 54
+	maxHeight = 2400
+
+	mostProjects = 3
+	mostChanges  = 3
+)
+
+var (
+	ink     = color.RGBA{0x1d, 0x1f, 0x23, 0xff}
+	muted   = color.RGBA{0x5d, 0x62, 0x6b, 0xff}
+	rule    = color.RGBA{0xe3, 0xe0, 0xd9, 0xff}
+	paper   = color.RGBA{0xff, 0xff, 0xff, 0xff}
+	warning = color.RGBA{0xa8, 0x5a, 0x00, 0xff}
+	good    = color.RGBA{0x17, 0x75, 0x4a, 0xff}
+	bad     = color.RGBA{0xb3, 0x26, 0x1e, 0xff}
+)
+
+// painter lays the picture out from the top down.
+type painter struct {
+	*canvas
+	Input
+	voice prose.Voice
+	// y is the top of what is not yet drawn.
+	y int
+}
+
+// project is one that the picture has room for.
+type project struct {
+	*world.Project
+	title string
+	color color.RGBA
+	call  verdict.Call
+}
+
+// Draw returns the PNG.
+func Draw(in Input) ([]byte, error) {
+	c, err := newCanvas(width, maxHeight, in.Hangul)
+	if err != nil {
+		return nil, fmt.Errorf("load the picture's fonts: %w", err)
+	}
+	if !c.canWrite(in.Language.Say("page.sample_short", nil)) {
+		in.Language = words.English
+	}
+	p := &painter{canvas: c, Input: in, voice: prose.Plain(in.Language, in.World.Now)}
+	p.header()
+	projects := p.projects()
+	for _, project := range projects {
+		p.verdict(project)
+	}
+	if more := len(in.World.Projects) - len(projects); more > 0 {
+		p.line(style{small, muted, false}, p.say("picture.more", words.With{"Count": more, "N": more}))
+	}
+	p.stars(projects)
+	p.commits(projects)
+
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, c.SubImage(image.Rect(0, 0, width, p.y+margin))); err != nil {
+		return nil, fmt.Errorf("encode the picture: %w", err)
+	}
+	return encoded.Bytes(), nil
+}
+
+func (p *painter) say(id string, with words.With) string { return p.Language.Say("page."+id, with) }
+
+// projects returns those whose verdicts ask the most of the user, in the config's order.
+func (p *painter) projects() []project {
+	var projects []project
+	for i, each := range p.World.Projects {
+		title := each.Title
+		if !p.canWrite(title) {
+			title = cmp.Or(each.Facts.Repository.FullName, title)
+		}
+		projects = append(projects, project{each, title, chart.ProjectRGB(i), p.Calls[each.Name]})
+	}
+	if len(projects) > mostProjects {
+		slices.SortStableFunc(projects, func(a, b project) int { return verdict.Compare(a.call.Verdict, b.call.Verdict) })
+	}
+	return projects[:min(len(projects), mostProjects)]
+}
+
+func (p *painter) header() {
+	if p.Sample {
+		p.fill(image.Rect(0, 0, width, 76), warning)
+		p.write(style{body, paper, true}, margin, 52, p.say("sample_short", nil))
+		p.y = 60
+	}
+	p.y += 30
+	p.line(style{small, muted, false}, "observe · "+p.say("as_of", words.With{"Time": p.World.Now.Format("2006-01-02 15:04 MST")}))
+}
+
+// line writes one line across the picture.
+func (p *painter) line(s style, text string) {
+	p.y += s.size * 3 / 2
+	p.write(s, margin, p.y, p.fit(s, text, width-2*margin))
+}
+
+func (p *painter) divide() {
+	p.y += 34
+	p.fill(image.Rect(margin, p.y, width-margin, p.y+2), rule)
+}
+
+func (p *painter) verdict(project project) {
+	call := judge.Brief(project.Project, project.call)
+	p.divide()
+	p.y += 26 + large
+
+	label, chip := p.voice.Verdict(call.Verdict), style{body, paper, true}
+	left := width - margin - p.measure(chip, label) - 48
+	tones := map[verdict.Verdict]color.RGBA{verdict.Review: warning, verdict.Unknown: bad, verdict.Wait: muted, verdict.Candidate: good, verdict.Current: good}
+	p.stroke(tones[call.Verdict], 62, at(left+31, p.y-18), at(width-margin-31, p.y-18))
+	p.write(chip, left+24, p.y-5, label)
+	heading := style{large, project.color, true}
+	p.write(heading, margin, p.y, p.fit(heading, prose.OneLine(project.title+" "+call.To.Name), left-margin-20))
+
+	p.y += 6
+	for _, text := range p.wrap(style{body, ink, false}, p.voice.Reason(call), width-2*margin, 3) {
+		p.line(style{body, ink, false}, text)
+	}
+	unpinned := project.call.Unpinned()
+	for _, change := range unpinned[:min(len(unpinned), mostChanges)] {
+		p.change(change)
+	}
+}
+
+// change shows the end of a long key, which says more than its start.
+func (p *painter) change(change flip.Change) {
+	p.y += body * 3 / 2
+	keyStyle, valueStyle := style{small, muted, false}, style{small, ink, true}
+	values := p.fit(valueStyle, p.voice.Value(change.Old), 220) + " → " + p.fit(valueStyle, p.voice.Value(change.New), 220)
+	left := width - margin - p.measure(valueStyle, values)
+	p.write(valueStyle, left, p.y, values)
+	p.write(keyStyle, margin, p.y, p.fitEnd(keyStyle, prose.OneLine(change.Key), left-margin-24))
+}

@@ -1,0 +1,110 @@
+package picture
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"observe/analysis/people"
+	"observe/analysis/stars"
+	"observe/analysis/window"
+	"observe/internal/words"
+	"observe/reports/chart"
+	"observe/reports/table"
+)
+
+const (
+	starDays    = 60
+	commitWeeks = 12
+	plotHeight  = 180
+	gutter      = 100
+)
+
+// newTrend has a series of gaps for each project, over the last periods that have ended, in UTC.
+func (p *painter) newTrend(projects []project, periods int, period time.Duration) chart.Trend {
+	var trend chart.Trend
+	for back := periods; back > 0; back-- {
+		trend.Times = append(trend.Times, p.World.Now.UTC().Truncate(period).Add(-time.Duration(back)*period))
+	}
+	for range projects {
+		trend.Series = append(trend.Series, chart.Series{Values: make([]chart.Value, periods)})
+	}
+	return trend
+}
+
+func set(trend chart.Trend, series int, at time.Time, n int) {
+	if i := slices.IndexFunc(trend.Times, at.Equal); i >= 0 {
+		trend.Series[series].Values[i] = chart.Value{N: float64(n), Known: true}
+	}
+}
+
+func (p *painter) stars(projects []project) {
+	trend := p.newTrend(projects, starDays, window.Day)
+	for i, project := range projects {
+		for _, day := range stars.Daily(project.Project, p.World.Now) {
+			set(trend, i, day.Day, day.Gain)
+		}
+	}
+	p.plot(p.say("picture.stars", words.With{"Days": starDays}), trend, projects)
+}
+
+func (p *painter) commits(projects []project) {
+	trend, census := p.newTrend(projects, commitWeeks, 7*window.Day), people.NewCensus(p.World)
+	for i, project := range projects {
+		for _, week := range census.Weeks(project.Name) {
+			if !week.Partial {
+				set(trend, i, week.Start, week.Commits)
+			}
+		}
+	}
+	p.plot(p.say("picture.commits", words.With{"Weeks": commitWeeks}), trend, projects)
+}
+
+// plot draws a trend under its title and each project's last figure. It leaves out one with no figures.
+func (p *painter) plot(title string, trend chart.Trend, projects []project) {
+	if trend.Empty() {
+		return
+	}
+	p.divide()
+	p.line(style{body, ink, true}, title)
+	p.legend(trend, projects)
+
+	area := image.Rect(margin+gutter, p.y+44, width-margin, p.y+44+plotHeight)
+	scale, label := trend.Scale(), style{small, muted, false}
+	y := func(n float64) float32 { return float32(area.Max.Y) - float32(scale.Share(n))*plotHeight }
+	for _, n := range []float64{0, scale.High} {
+		p.fill(image.Rect(area.Min.X, int(y(n)), area.Max.X, int(y(n))+2), rule)
+		p.write(label, area.Min.X-16-p.measure(label, chart.Short(n)), int(y(n))+11, chart.Short(n))
+	}
+	for i, series := range trend.Series {
+		var run []point
+		for at, v := range series.Values {
+			if v.Known {
+				run = append(run, point{float32(area.Min.X + at*area.Dx()/(len(series.Values)-1)), y(v.N)})
+			}
+			if !v.Known || at == len(series.Values)-1 {
+				p.stroke(projects[i].color, 6, run...)
+				run = nil
+			}
+		}
+	}
+	p.y = area.Max.Y + 44
+	layout := p.say("layout.day", nil)
+	last := trend.Times[len(trend.Times)-1].Format(layout)
+	p.write(label, area.Min.X, p.y, trend.Times[0].Format(layout))
+	p.write(label, area.Max.X-p.measure(label, last), p.y, last)
+}
+
+func (p *painter) legend(trend chart.Trend, projects []project) {
+	p.y += small * 3 / 2
+	x := margin
+	for i, project := range projects {
+		s, figure := style{small, project.color, true}, " "+p.Language.Say("unknown", nil)
+		if last := trend.Series[i].Values[len(trend.Times)-1]; last.Known {
+			figure = " " + table.Int(int(last.N))
+		}
+		text := p.fit(s, project.title, (width-2*margin)/len(projects)-p.measure(s, figure)-32) + figure
+		p.write(s, x, p.y, text)
+		x += p.measure(s, text) + 32
+	}
+}
