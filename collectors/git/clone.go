@@ -36,12 +36,26 @@ type Clone struct {
 	Remote Remote
 }
 
-// Update brings the clone up to date, and makes it if there is none. With
-// nothing new upstream, that is one listing of refs and no download.
-func (c Clone) Update(ctx context.Context) error {
-	if _, err := os.Stat(c.Dir); err != nil {
-		return c.Rebuild(ctx)
+// Use brings the clone up to date and calls read. If either finds it damaged, it
+// is made anew and read is called again. With nothing new upstream, the update is
+// one listing of refs and no download.
+func (c Clone) Use(ctx context.Context, read func() error) error {
+	if _, err := os.Stat(c.Dir); err == nil {
+		if err = c.update(ctx); err == nil {
+			err = read()
+		}
+		// A download also breaks off when git cannot store it.
+		if !errors.Is(err, errDamaged) && !errors.Is(err, errBrokeOff) {
+			return err
+		}
 	}
+	if err := c.rebuild(ctx); err != nil {
+		return err
+	}
+	return read()
+}
+
+func (c Clone) update(ctx context.Context) error {
 	if packs := c.sweep(); packs > maxPacks {
 		// A clone that could not be repacked is only slower.
 		_ = c.Remote.connected(ctx, c.Dir, "gc", "--quiet", "--force", "--prune=now").Run()
@@ -49,12 +63,12 @@ func (c Clone) Update(ctx context.Context) error {
 	return c.Remote.fetch(ctx, c.Dir)
 }
 
-// Rebuild makes the clone anew. The old one stands until the new one is whole.
-func (c Clone) Rebuild(ctx context.Context) error {
+// rebuild makes the clone anew. The old one stands until the new one is whole.
+func (c Clone) rebuild(ctx context.Context) error {
 	fresh := c.Dir + ".new"
 	defer os.RemoveAll(fresh)
 	if errors.Join(os.RemoveAll(fresh), os.MkdirAll(fresh, 0o700)) != nil {
-		return ErrDamaged
+		return errDamaged
 	}
 	if out, err := local(ctx, fresh, "init", "--quiet", "--bare", "--template=").CombinedOutput(); err != nil {
 		return explain(ctx, err, string(out))
@@ -62,10 +76,10 @@ func (c Clone) Rebuild(ctx context.Context) error {
 	if err := c.Remote.fetch(ctx, fresh); err != nil {
 		return err
 	}
-	// Thousands of tags are listed far faster from one file.
+	// Only for speed: thousands of tags are listed far faster from one file.
 	_ = local(ctx, fresh, "pack-refs", "--all").Run()
 	if os.RemoveAll(c.Dir) != nil || os.Rename(fresh, c.Dir) != nil {
-		return ErrDamaged
+		return errDamaged
 	}
 	return nil
 }

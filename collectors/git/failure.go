@@ -10,20 +10,17 @@ import (
 
 // Git's own messages hold addresses and local paths, so they are sorted into these.
 var (
-	// ErrNotInstalled means that there is no git on PATH.
-	ErrNotInstalled = errors.New("git is not installed")
-	// ErrDamaged means that git failed for no reason that lies with the remote.
-	ErrDamaged = errors.New("git could not read or write its clone")
-
-	errSilent      = errors.New("git got no answer in time")
-	errEnded       = errors.New("git had not finished when the run ended")
-	errDiskFull    = errors.New("git found the disk full")
-	errEmpty       = errors.New("git found no commits")
-	errNotFound    = errors.New("git did not find the repository")
-	errSignIn      = errors.New("git was asked to sign in")
-	errRefused     = errors.New("git was refused")
-	errUnreachable = errors.New("git could not reach the repository")
-	errBrokeOff    = errors.New("git's download broke off")
+	errNotInstalled = errors.New("git is not installed")
+	errDamaged      = errors.New("git could not read or write its clone")
+	errSilent       = errors.New("git got no answer in time")
+	errEnded        = errors.New("git had not finished when the run ended")
+	errDiskFull     = errors.New("git found the disk full")
+	errEmpty        = errors.New("git found no commits")
+	errNotFound     = errors.New("git did not find the repository")
+	errSignIn       = errors.New("git was asked to sign in")
+	errRefused      = errors.New("git was refused")
+	errUnreachable  = errors.New("git could not reach the repository")
+	errBrokeOff     = errors.New("git's download broke off")
 )
 
 // explain gives the reason for which a command failed, from its error and what it wrote.
@@ -44,7 +41,7 @@ func explain(ctx context.Context, err error, stderr string) error {
 	case ctx.Err() != nil:
 		return errEnded
 	case errors.Is(err, exec.ErrNotFound):
-		return ErrNotInstalled
+		return errNotInstalled
 	case says("No space left", "quota exceeded"):
 		return errDiskFull
 	case says("could not read Username", "could not read Password", "Authentication failed"):
@@ -65,7 +62,7 @@ func explain(ctx context.Context, err error, stderr string) error {
 	case says("RPC failed", "early EOF", "unexpected disconnect", "hung up"):
 		return errBrokeOff
 	}
-	return ErrDamaged
+	return errDamaged
 }
 
 // refusal is the HTTP status with which the remote turned git away.

@@ -94,13 +94,20 @@ func get[T any](ctx context.Context, a *API, path, etag string) (reply[T], error
 	return reply[T]{Answer{ETag: response.Header.Get("ETag"), More: more, Date: date}, *value}, nil
 }
 
-// Repo is one repository on the API.
+// Repo is one repository on the API. It is for one goroutine at a time.
 type Repo struct {
-	api  *API
-	path string
+	api *API
+	// Name is owner/name.
+	Name string
+	// Requests counts what has been asked of it, apart from retries and redirects.
+	Requests int
 }
 
 // Repo returns the repository called owner/name.
-func (a *API) Repo(name string) Repo {
-	return Repo{a, (&url.URL{Path: "repos/" + name}).EscapedPath()}
+func (a *API) Repo(name string) *Repo { return &Repo{api: a, Name: name} }
+
+// read is get for an address under the repository's own.
+func read[T any](ctx context.Context, r *Repo, path, etag string) (reply[T], error) {
+	r.Requests++
+	return get[T](ctx, r.api, (&url.URL{Path: "repos/" + r.Name}).EscapedPath()+path, etag)
 }

@@ -17,8 +17,8 @@ import (
 var ErrRewritten = errors.New("the history was rewritten")
 
 // Head returns the newest commit of the default branch.
-func (r Repo) Head(ctx context.Context) (string, error) {
-	reply, err := get[[]*rest.RepositoryCommit](ctx, r.api, r.path+"/commits?per_page=1", "")
+func (r *Repo) Head(ctx context.Context) (string, error) {
+	reply, err := read[[]*rest.RepositoryCommit](ctx, r, "/commits?per_page=1", "")
 	if err != nil {
 		return "", err
 	}
@@ -29,11 +29,9 @@ func (r Repo) Head(ctx context.Context) (string, error) {
 }
 
 // Commits reads one page of the commits that lead to head, the newest on page 1.
-func (r Repo) Commits(ctx context.Context, head string, page int) (commits []fact.LoggedCommit, more bool, err error) {
-	reply, err := get[[]*rest.RepositoryCommit](ctx, r.api, fmt.Sprintf("%s/commits?sha=%s&per_page=%d&page=%d", r.path, head, perPage, page), "")
-	if status := web.Status(err); status == http.StatusNotFound || status == http.StatusUnprocessableEntity {
-		return nil, false, errors.Join(ErrRewritten, err)
-	} else if err != nil {
+func (r *Repo) Commits(ctx context.Context, head string, page int) (commits []fact.LoggedCommit, more bool, err error) {
+	reply, err := read[[]*rest.RepositoryCommit](ctx, r, fmt.Sprintf("/commits?sha=%s&per_page=%d&page=%d", head, perPage, page), "")
+	if err != nil {
 		return nil, false, err
 	}
 	commits, err = logged(reply.value)
@@ -42,8 +40,8 @@ func (r Repo) Commits(ctx context.Context, head string, page int) (commits []fac
 
 // Between reads one page of the commits that lead to head and not to base. Unlike a
 // search by date, it finds the old commits that a merge brings in.
-func (r Repo) Between(ctx context.Context, base, head string, page int) (commits []fact.LoggedCommit, more bool, err error) {
-	reply, err := get[rest.CommitsComparison](ctx, r.api, fmt.Sprintf("%s/compare/%s...%s?per_page=%d&page=%d", r.path, base, head, perPage, page), "")
+func (r *Repo) Between(ctx context.Context, base, head string, page int) (commits []fact.LoggedCommit, more bool, err error) {
+	reply, err := read[rest.CommitsComparison](ctx, r, fmt.Sprintf("/compare/%s...%s?per_page=%d&page=%d", base, head, perPage, page), "")
 	switch status := reply.value.GetStatus(); {
 	case web.Status(err) == http.StatusNotFound || status == "diverged" || status == "behind":
 		return nil, false, ErrRewritten
@@ -75,12 +73,12 @@ func logged(listed []*rest.RepositoryCommit) ([]fact.LoggedCommit, error) {
 }
 
 // Tags lists every tag. None has a date, and an annotated one has no commit: see Describe.
-func (r Repo) Tags(ctx context.Context, etag string) ([]fact.Tag, Answer, error) {
+func (r *Repo) Tags(ctx context.Context, etag string) ([]fact.Tag, Answer, error) {
 	const mostPages = 1000
 	var tags []fact.Tag
-	path := r.path + "/git/matching-refs/tags/"
+	path := "/git/matching-refs/tags/"
 	for page := 1; page <= mostPages; page++ {
-		reply, err := get[[]*rest.Reference](ctx, r.api, path, etag)
+		reply, err := read[[]*rest.Reference](ctx, r, path, etag)
 		if err != nil {
 			return nil, Answer{}, err
 		}
@@ -102,15 +100,15 @@ func (r Repo) Tags(ctx context.Context, etag string) ([]fact.Tag, Answer, error)
 			return tags, reply.Answer, nil
 		}
 		// No paging is documented here, but a Link is honoured.
-		path, etag = fmt.Sprintf("%s/git/matching-refs/tags/?page=%d", r.path, page+1), ""
+		path, etag = fmt.Sprintf("/git/matching-refs/tags/?page=%d", page+1), ""
 	}
 	return nil, Answer{}, errUnreadable
 }
 
 // Describe fills in a tag's date and commit, at the cost of one request.
-func (r Repo) Describe(ctx context.Context, tag fact.Tag) (fact.Tag, error) {
+func (r *Repo) Describe(ctx context.Context, tag fact.Tag) (fact.Tag, error) {
 	if tag.Object != "" {
-		reply, err := get[rest.Tag](ctx, r.api, r.path+"/git/tags/"+tag.Object, "")
+		reply, err := read[rest.Tag](ctx, r, "/git/tags/"+tag.Object, "")
 		if target := reply.value.GetObject(); target.GetType() == "commit" {
 			tag.Commit = target.GetSHA()
 		}
@@ -118,7 +116,7 @@ func (r Repo) Describe(ctx context.Context, tag fact.Tag) (fact.Tag, error) {
 		return tag, err
 	}
 	// The list form leaves out the commit's patch, which can be megabytes.
-	reply, err := get[[]*rest.RepositoryCommit](ctx, r.api, r.path+"/commits?per_page=1&sha="+tag.Commit, "")
+	reply, err := read[[]*rest.RepositoryCommit](ctx, r, "/commits?per_page=1&sha="+tag.Commit, "")
 	if len(reply.value) > 0 {
 		tag.Date = reply.value[0].GetCommit().GetCommitter().GetDate().UTC()
 	}

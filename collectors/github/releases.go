@@ -26,8 +26,8 @@ type Release struct {
 }
 
 // Releases reads one page of releases. Their order is not that of publication.
-func (r Repo) Releases(ctx context.Context, page int, etag string) ([]Release, Answer, error) {
-	reply, err := get[[]rest.RepositoryRelease](ctx, r.api, fmt.Sprintf("%s/releases?per_page=%d&page=%d", r.path, perPage, page), etag)
+func (r *Repo) Releases(ctx context.Context, page int, etag string) ([]Release, Answer, error) {
+	reply, err := read[[]rest.RepositoryRelease](ctx, r, fmt.Sprintf("/releases?per_page=%d&page=%d", perPage, page), etag)
 	if page > 1 && web.Status(err) == http.StatusUnprocessableEntity {
 		return nil, Answer{}, ErrListEnds
 	}
@@ -44,8 +44,8 @@ func (r Repo) Releases(ctx context.Context, page int, etag string) ([]Release, A
 }
 
 // Release reads one release, to learn why it is no longer listed.
-func (r Repo) Release(ctx context.Context, id int64) (Release, error) {
-	reply, err := get[rest.RepositoryRelease](ctx, r.api, fmt.Sprintf("%s/releases/%d", r.path, id), "")
+func (r *Repo) Release(ctx context.Context, id int64) (Release, error) {
+	reply, err := read[rest.RepositoryRelease](ctx, r, fmt.Sprintf("/releases/%d", id), "")
 	if web.Status(err) == http.StatusNotFound {
 		return Release{}, ErrWithdrawn
 	} else if err != nil {

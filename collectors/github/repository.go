@@ -19,8 +19,8 @@ type Overview struct {
 }
 
 // Overview reads the repository's own object.
-func (r Repo) Overview(ctx context.Context, etag string) (Overview, Answer, error) {
-	reply, err := get[rest.Repository](ctx, r.api, r.path, etag)
+func (r *Repo) Overview(ctx context.Context, etag string) (Overview, Answer, error) {
+	reply, err := read[rest.Repository](ctx, r, "", etag)
 	if err != nil || reply.Unchanged {
 		return Overview{}, reply.Answer, err
 	}
@@ -38,12 +38,12 @@ func (r Repo) Overview(ctx context.Context, etag string) (Overview, Answer, erro
 // StarHistory reads one page of daily gains: 30 weeks, the newest on page 1.
 // The present week has zeros for the days that are still to come.
 // See https://docs.github.com/rest/activity/starring#get-repository-star-history.
-func (r Repo) StarHistory(ctx context.Context, page int, etag string) ([]fact.StarDay, Answer, error) {
+func (r *Repo) StarHistory(ctx context.Context, page int, etag string) ([]fact.StarDay, Answer, error) {
 	type week struct {
 		Start int64 `json:"week"`
 		Days  []int `json:"days"`
 	}
-	reply, err := get[[]week](ctx, r.api, fmt.Sprintf("%s/stargazers/history?per_page=30&page=%d", r.path, page), etag)
+	reply, err := read[[]week](ctx, r, fmt.Sprintf("/stargazers/history?per_page=30&page=%d", page), etag)
 	var days []fact.StarDay
 	for _, w := range reply.value {
 		if w.Start <= 0 || len(w.Days) != 7 {

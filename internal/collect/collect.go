@@ -1,0 +1,117 @@
+// Package collect brings the store up to date with GitHub. Each source fails
+// alone: it keeps its last good data, and its State says why.
+package collect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"observe/collectors/github"
+	"observe/collectors/page"
+	"observe/collectors/raw"
+	"observe/collectors/web"
+	"observe/internal/config"
+	"observe/internal/progress"
+	"observe/internal/store"
+)
+
+const (
+	// clonesAtOnce bounds the git processes, and so the memory, of a run with many projects.
+	clonesAtOnce = 4
+	// patience is how long what the API said may stay unsaved while git works.
+	patience = 2 * time.Second
+)
+
+// Job is one collection. No two may use the same ClonesDir at once.
+type Job struct {
+	Config *config.Config
+	Store  *store.Store
+	// Now is the clock for all that is stored. The machine's clock only bounds waits.
+	Now       time.Time
+	ClonesDir string
+	Progress  *progress.Line
+}
+
+// run is a Job under way.
+type run struct {
+	Job
+	token    string
+	access   Access
+	api      *github.API
+	site     page.Site
+	files    raw.Files
+	cloning  chan struct{}
+	projects []*project
+}
+
+// Run collects every configured project. It fails only for the store, the config
+// or ctx: a source that fails, or misses the deadline, is recorded as stale.
+func Run(ctx context.Context, job Job) error {
+	r, err := start(job)
+	if err != nil {
+		return err
+	}
+	defer r.api.Close()
+	defer r.site.Close()
+	defer r.files.Close()
+	working, stop := context.WithTimeout(ctx, job.Config.GitHub.Deadline.Duration)
+	defer stop()
+
+	var cloned sync.WaitGroup
+	r.Progress.Doing("reading releases and stars")
+	r.each(func(p *project) {
+		if p.identify(working) {
+			cloned.Go(func() { p.fromGit = p.readClone(working) })
+			p.readNewest(working)
+		}
+	})
+	checkpoint := make(chan error, 1)
+	slow := time.AfterFunc(patience, func() { checkpoint <- r.save(ctx) })
+	cloned.Wait()
+	if !slow.Stop() {
+		err = <-checkpoint
+	}
+	// Every project now has its newest releases, and the requests that are left can be shared out.
+	r.each(func(p *project) {
+		if p.identified {
+			p.readOlder(working)
+			p.settleHistory(working)
+		}
+	})
+	for _, p := range r.projects {
+		err = cmp.Or(err, p.storeErr)
+	}
+	return errors.Join(cmp.Or(err, r.save(ctx)), ctx.Err())
+}
+
+func start(job Job) (*run, error) {
+	token, err := job.Config.GitHubToken()
+	if err != nil {
+		return nil, err
+	}
+	job.Now = job.Now.UTC()
+	r := &run{Job: job, token: token, cloning: make(chan struct{}, clonesAtOnce)}
+	if err := r.Store.View(r.load); err != nil {
+		return nil, err
+	}
+	hosts := job.Config.GitHub
+	host := func(url, key string) web.Host {
+		return web.Host{URL: url, Token: token, Now: r.Now, Timeout: hosts.Timeout.Duration, Limit: r.access.Limits[key]}
+	}
+	r.api = github.New(host(hosts.APIURL, r.apiKey()))
+	r.site = page.New(host(hosts.WebURL, siteKey))
+	r.files = raw.New(host(hosts.RawURL, filesKey))
+	return r, nil
+}
+
+// each does the same work for all projects at once.
+func (r *run) each(work func(*project)) {
+	var all sync.WaitGroup
+	for _, p := range r.projects {
+		all.Go(func() { work(p) })
+	}
+	all.Wait()
+}

@@ -1,0 +1,156 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"observe/collectors/github"
+	"observe/internal/fact"
+)
+
+const (
+	// withdrawalsPerRun bounds the requests that a mass deletion costs one run.
+	withdrawalsPerRun = 10
+	// emptyListDoubt is how long an empty list is taken for a fault of GitHub's, which it has been.
+	emptyListDoubt = 24 * time.Hour
+)
+
+var errNoReleases = errors.New("the API listed no releases")
+
+func (p *project) readReleases(ctx context.Context) error {
+	wereFirst := p.memory.Releases.ids(1)
+	ended, err := p.memory.Releases.readNew(p.Now, p.releasePages(ctx))
+	p.noteUnlisted(wereFirst, ended)
+	if err == nil {
+		p.askForUnlisted(ctx)
+	}
+	return err
+}
+
+func (p *project) rereadReleases(ctx context.Context, mayAsk func() bool) {
+	if !p.facts.Sources[fact.SourceReleases].Stale() && p.memory.Releases.reread(p.Now, mayAsk, p.releasePages(ctx)) {
+		p.noteUnlisted(nil, true)
+		if mayAsk() {
+			p.askForUnlisted(ctx)
+		}
+	}
+}
+
+func (p *project) releasePages(ctx context.Context) pageReader {
+	return func(n int, last listPage) (page listPage, fresh bool, err error) {
+		listed, answer, err := p.repo.Releases(ctx, n, last.ETag)
+		switch {
+		case errors.Is(err, github.ErrListEnds):
+			p.facts.ReleasesTruncated = true
+			return listPage{}, false, nil
+		case err != nil || answer.Unchanged:
+			return last, false, err
+		case len(listed) == 0 && !answer.More && p.doubtsEmpty(n, last):
+			return last, false, errNoReleases
+		case !answer.More || n == lastPage:
+			p.facts.ReleasesTruncated = answer.More
+		}
+		page = listPage{ETag: answer.ETag, More: answer.More}
+		for _, release := range listed {
+			p.witness(answer, release.PublishedAt)
+			page.IDs = append(page.IDs, release.ID)
+		}
+		// A page of drafts says nothing about what follows it.
+		return page, p.mergeReleases(listed...) || len(listed) == 0, nil
+	}
+}
+
+// doubtsEmpty reports whether an empty page is more likely a fault than the truth.
+func (p *project) doubtsEmpty(n int, last listPage) bool {
+	state := p.facts.Sources[fact.SourceReleases]
+	lasted := state.Cause == errNoReleases.Error() && p.Now.Sub(state.FailingSince) >= emptyListDoubt
+	return n == 1 && len(last.IDs) > 0 && !lasted
+}
+
+// mergeReleases reports whether any of the releases is new.
+func (p *project) mergeReleases(listed ...github.Release) (fresh bool) {
+	for _, release := range listed {
+		is := release.Release
+		is.NotesSum = crc32.ChecksumIEEE([]byte(release.Notes))
+		i, known := p.findRelease(is.ID)
+		if !known {
+			p.facts.Releases, fresh = slices.Insert(p.facts.Releases, i, is), true
+			p.notes[is.Tag] = release.Notes
+			continue
+		}
+		was := p.facts.Releases[i]
+		if is.Tag != was.Tag || is.NotesSum != was.NotesSum {
+			p.notes[is.Tag] = release.Notes
+		}
+		p.facts.Releases[i] = revise(was, is, p.seenAt)
+	}
+	return fresh
+}
+
+// findRelease returns the place of an ID. Releases are stored in order of it.
+func (p *project) findRelease(id int64) (int, bool) {
+	return slices.BinarySearchFunc(p.facts.Releases, id, func(r fact.Release, id int64) int { return cmp.Compare(r.ID, id) })
+}
+
+// revise returns a release as it is now, with the record of how it has changed.
+func revise(was, is fact.Release, now time.Time) fact.Release {
+	is.EditedAt, is.FormerTag = was.EditedAt, was.FormerTag
+	if is.Tag != was.Tag {
+		is.FormerTag = was.Tag
+	}
+	if is.Tag != was.Tag || is.Title != was.Title || is.NotesSum != was.NotesSum {
+		is.EditedAt = now
+	}
+	if !is.Prerelease {
+		is.PromotedAt = was.PromotedAt
+		if was.Prerelease {
+			is.PromotedAt = now
+		}
+	}
+	return is
+}
+
+// noteUnlisted queues the releases that are on no page: of the suspects, or of all
+// once the whole list has been read.
+func (p *project) noteUnlisted(suspects []int64, ended bool) {
+	suspected, listed := setOf(slices.Concat(suspects, p.memory.Unlisted)), setOf(p.memory.Releases.ids(lastPage))
+	all := ended && !p.facts.ReleasesTruncated
+	p.memory.Unlisted = nil
+	for _, release := range slices.Backward(p.facts.Releases) {
+		if (all || suspected[release.ID]) && !listed[release.ID] && release.WithdrawnAt.IsZero() {
+			p.memory.Unlisted = append(p.memory.Unlisted, release.ID)
+		}
+	}
+}
+
+// askForUnlisted learns which of them were withdrawn, since the list can leave out
+// one that stands. After such a one, the rest wait for the next run.
+func (p *project) askForUnlisted(ctx context.Context) {
+	for range min(len(p.memory.Unlisted), withdrawalsPerRun) {
+		id := p.memory.Unlisted[0]
+		release, err := p.repo.Release(ctx, id)
+		if err != nil && !errors.Is(err, github.ErrWithdrawn) {
+			return
+		}
+		p.memory.Unlisted = p.memory.Unlisted[1:]
+		if err == nil {
+			p.mergeReleases(release)
+			return
+		}
+		if i, known := p.findRelease(id); known {
+			p.facts.Releases[i].WithdrawnAt = p.seenAt
+		}
+	}
+}
+
+func setOf[T comparable](items []T) map[T]bool {
+	set := make(map[T]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}
