@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -45,7 +46,7 @@ type ID string
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (id *ID) UnmarshalText(text []byte) error {
-	*id = ID(strings.TrimSpace(string(text)))
+	*id = ID(text)
 	return nil
 }
 
@@ -76,7 +77,7 @@ func (c *Config) completeRoute(key string, g *Gateway) error {
 }
 
 func (g *Gateway) fillByKind() {
-	g.Channel = strings.TrimSpace(g.Channel)
+	g.Channel, g.Target, g.Topic = strings.TrimSpace(g.Channel), ID(strings.TrimSpace(string(g.Target))), ID(strings.TrimSpace(string(g.Topic)))
 	if g.Kind == KindHkclaw {
 		g.Program = cmp.Or(g.Program, "hkclaw-lite")
 		g.Channel = cmp.Or(g.Channel, "observe")
@@ -85,22 +86,40 @@ func (g *Gateway) fillByKind() {
 	}
 	g.Program = cmp.Or(g.Program, g.Kind)
 	g.Channel = strings.ToLower(cmp.Or(g.Channel, KindTelegram))
-	if g.Channel != KindTelegram {
+	if g.Channel == KindTelegram && g.Target != "" {
+		g.readTelegramTarget()
+	}
+}
+
+func (g *Gateway) readTelegramTarget() {
+	// OpenClaw writes a chat as telegram:CHAT:topic:N, and Hermes as telegram:CHAT:N.
+	match := regexp.MustCompile(`^(?:(?:telegram|tg):)?([-−–]?\d[\d_]*|@\w+)(?::(?:topic:)?(\d+))?$`).FindStringSubmatch(string(g.Target))
+	if match == nil {
 		return
 	}
-	// OpenClaw writes a chat as telegram:CHAT:topic:N, and Hermes as telegram:CHAT:N.
-	chat, topic, _ := strings.Cut(strings.TrimPrefix(string(g.Target), "telegram:"), ":")
-	if _, err := strconv.ParseInt(chat, 10, 64); err == nil || strings.HasPrefix(chat, "@") {
-		g.Target, g.Topic = ID(chat), cmp.Or(g.Topic, ID(strings.TrimPrefix(topic, "topic:")))
+	g.Target, g.Topic = ID(match[1]), cmp.Or(g.Topic, ID(match[2]))
+	if match[1][0] != '@' {
+		// TOML lets a number have underscores, and a chat app may have turned its minus into a dash.
+		g.Target = ID(strings.NewReplacer("_", "", "−", "-", "–", "-").Replace(match[1]))
 	}
+}
+
+// namesTelegramChat reports whether the target is one that the Bot API takes: a number, or @name.
+func (g *Gateway) namesTelegramChat() bool {
+	_, err := strconv.ParseInt(string(g.Target), 10, 64)
+	return err == nil || strings.HasPrefix(string(g.Target), "@")
 }
 
 func (c *Config) checkRoute(g *Gateway) error {
 	_, notNumber := strconv.ParseUint(string(g.Topic), 10, 32)
 	webhook := g.Kind == KindHermes && g.URL != ""
+	needsTarget := g.Kind == KindOpenClaw || g.Kind == KindTelegram
 	switch {
-	case g.Target == "" && (g.Kind == KindOpenClaw || g.Kind == KindTelegram):
+	case needsTarget && g.Target == "":
 		return c.wrong(g.Key+".target", `is missing; write the chat's id, like "-1001234567890"`)
+	case needsTarget && g.Channel == KindTelegram && !g.namesTelegramChat():
+		// It is not quoted, since people paste the bot's token here.
+		return c.wrong(g.Key+".target", `is not a Telegram chat; write its id, like "-1001234567890", or a public one's "@name"`)
 	case g.Topic != "" && g.Channel == KindTelegram && notNumber != nil:
 		return c.wrong(g.Key+".topic", "%q is not a topic; write its number", g.Topic)
 	case g.Topic != "" && g.Target == "":

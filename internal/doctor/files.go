@@ -39,19 +39,20 @@ func (p patient) storeRecords(context.Context) []Finding {
 func (p patient) note(context.Context) []Finding {
 	entries, _ := store.Get(p.store, (*store.Tx).Entries) // the store has a check of its own
 	pending := len(slices.DeleteFunc(slices.Clone(entries), func(e fact.Entry) bool { return !e.Pending }))
+	const mend = "make it writable, or change note.path"
 	path, err := file.Note{Path: p.config.Note.Path, Existed: len(entries) > pending}.Locate()
-	if err == nil {
-		err = writable(filepath.Dir(path))
+	if err != nil {
+		return failed("note", fmt.Errorf("%s: %w", p.config.Note.Path, err), mend)
 	}
-	var note *os.File
-	if err == nil {
-		note, err = os.OpenFile(path, os.O_RDWR, 0)
+	// The note is replaced as a whole, so its folder must be writable too.
+	if err := writable(filepath.Dir(path)); err != nil {
+		return failed("note", err, mend)
 	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && len(entries) == pending:
+	note, err := os.OpenFile(path, os.O_RDWR, 0)
+	if errors.Is(err, fs.ErrNotExist) {
 		return ok("note", "the first entry will make %s", path)
-	case err != nil:
-		return failed("note", err, "make it writable, or change note.path")
+	} else if err != nil {
+		return failed("note", err, mend)
 	}
 	defer note.Close()
 	if pending > 0 {

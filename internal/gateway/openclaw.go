@@ -47,7 +47,7 @@ func newOpenClaw(cfg *config.Config, to config.Gateway, secret string) *openClaw
 	return o
 }
 
-func (o *openClaw) isLocal() bool { return o.to.URL == "" || isLocal(o.to.URL) }
+func (o *openClaw) isLocal() bool { return o.to.URL == "" || IsLocal(o.to.URL) }
 
 func (o *openClaw) send(ctx context.Context, digest fact.Digest) error {
 	text := markdown.renderFor(o.to.Channel, digest, o.language)

@@ -178,6 +178,12 @@ func tables(list any) []install.Settings {
 	return found
 }
 
+// OpenClawAddress returns where OpenClaw's own settings put its gateway, and whether it speaks plain HTTP there.
+func OpenClawAddress(cfg *config.Config) (address string, plainHTTP bool) {
+	settings := readOpenClawSettings(cfg)
+	return settings.address(), settings.servesPlainHTTP()
+}
+
 // LeansOnShell reports whether a route finds its secret only in this process's environment.
 func LeansOnShell(cfg *config.Config, to config.Gateway) bool {
 	settings := readOpenClawSettings(cfg)

@@ -57,7 +57,7 @@ func newBot(cfg *config.Config, to config.Gateway, token string) (*bot, error) {
 	switch {
 	case b.token == "":
 		return nil, fmt.Errorf("no bot token was found in a gateway's settings; put it in a file, and name that as %s.token_file", to.Key)
-	case b.address != home && !isLocal(b.address):
+	case b.address != home && !IsLocal(b.address):
 		return nil, fmt.Errorf("the gateway's bot token goes only where the gateway sends it; to use %s.url, give token_file too", to.Key)
 	}
 	return b, nil

@@ -73,14 +73,14 @@ func request(ctx context.Context, method, address string, header http.Header, bo
 var errUnreachable = errors.New("it cannot be reached")
 
 func proxy(req *http.Request) (*url.URL, error) {
-	if isLocal(req.URL.String()) {
+	if IsLocal(req.URL.String()) {
 		return nil, nil
 	}
 	return http.ProxyFromEnvironment(req)
 }
 
-// isLocal reports whether an address is on this machine.
-func isLocal(address string) bool {
+// IsLocal reports whether an address is on this machine.
+func IsLocal(address string) bool {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return false

@@ -15,7 +15,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"observe/internal/config"
-	"observe/notes/file"
 	"observe/reports/table"
 )
 
@@ -75,8 +74,8 @@ func (p *Plan) Config() (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := (file.Note{Path: cfg.Note.Path}).Locate(); err != nil {
-		return nil, &config.Error{Path: p.Path, Key: "note.path", Problem: err.Error()}
+	if info, err := os.Stat(cfg.Note.Path); err == nil && info.IsDir() {
+		return nil, &config.Error{Path: p.Path, Key: "note.path", Problem: "is a folder; name a file in it, like agents.org"}
 	}
 	if cfg.Gateway.TokenFile != "" {
 		// This also keeps a secret that was pasted in place of its path out of the file.

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"observe/fixtures/botapi"
+)
+
+// newcomer is a user with no config, and with nothing on PATH.
+func newcomer(t *testing.T) *user {
+	u := newUser(t, "")
+	if err := os.Remove(u.config); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", filepath.Join(u.home, "bin"))
+	t.Setenv("TZ", "Asia/Seoul")
+	t.Setenv("LC_ALL", "C")
+	t.Setenv("TELEGRAM_BOT_TOKEN", "")
+	return u
+}
+
+func TestInitSendsAndSchedulesNothingUnasked(t *testing.T) {
+	u := newcomer(t)
+	u.write(".openclaw/openclaw.json", `{gateway: {port: 1}, channels: {telegram: {allowFrom: [42]}}}`)
+	printed := u.do("init")
+	mustContain(t, printed, "Found OpenClaw", "Wrote "+u.config)
+	mustContain(t, u.read("config.toml"), "\ntimezone = \"Asia/Seoul\"\n", "\n# kind = \"openclaw\"\n", "\n# every = ")
+	mustContain(t, u.do("outbox", "test"), "this is a test message")
+}
+
+func TestInitWithFlagsSendsATestMessage(t *testing.T) {
+	u, bot := newcomer(t), botapi.Start(t)
+	printed := u.do("init", "--gateway", "telegram", "--url", bot.URL, "--token-file", u.write("token", botapi.Token),
+		"--target", "-100", "--topic", "7", "--language", "ko", "--note", "~/org/a.org", "--test")
+	mustContain(t, printed, "Sent a test message", filepath.Join(u.home, "org", "a.org"))
+	if got := bot.Take(); len(got) != 1 || got[0].Chat != "-100" || got[0].Topic != "7" || !strings.Contains(got[0].Text, "시험") {
+		t.Errorf("got %+v", got)
+	}
+	if strings.Contains(printed+u.read("config.toml"), botapi.Token) {
+		t.Error("the token was copied")
+	}
+}
+
+func TestInitKeepsItsConfigWhenTheTestFails(t *testing.T) {
+	u := newcomer(t)
+	u.write(".openclaw/openclaw.json", `{gateway: {port: 1}}`)
+	got := u.try("init", "--target", "42", "--test")
+	if got.code != exitFailed {
+		t.Errorf("got %+v", got)
+	}
+	mustContain(t, got.stderr, "openclaw: it cannot be reached", "observe outbox test")
+	mustContain(t, u.read("config.toml"), "\nkind = \"openclaw\"\n")
+}
+
+func TestInitRefuses(t *testing.T) {
+	u := newcomer(t)
+	for cause, args := range map[string][]string{
+		"gateway.kind":   {"--target", "42"},
+		"gateway.target": {"--gateway", "openclaw"},
+		"token_file":     {"--gateway", "telegram", "--target", "1", "--token-file", botapi.Token},
+		"timezone":       {"--timezone", "Mars"},
+		"every":          {"--every", "often"},
+		"keep one":       {"--every", "6h", "--daily", "9:00"},
+	} {
+		got := u.try(append([]string{"init"}, args...)...)
+		if _, err := os.Stat(u.config); got.code != exitUsage || err == nil || !strings.Contains(got.stderr, cause) || strings.Contains(got.stderr, botapi.Token) {
+			t.Fatalf("%s: got %+v", args, got)
+		}
+	}
+
+	u.write("config.toml", "not even TOML")
+	if got := u.try("init", "--yes"); got.code != exitUsage || u.read("config.toml") != "not even TOML" {
+		t.Errorf("over a config, got %+v", got)
+	}
+}
