@@ -8,10 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"observe/collectors/github"
 	"observe/collectors/install"
 	"observe/collectors/npm"
-	"observe/collectors/web"
+	"observe/internal/collect"
 	"observe/internal/program"
 	"observe/reports/table"
 )
@@ -53,46 +52,41 @@ func (p patient) npm(ctx context.Context) []Finding {
 	return ok("npm", "no project needs it")
 }
 
-// gitHub makes one request, which counts against no limit.
 func (p patient) gitHub(ctx context.Context) []Finding {
-	token, unreadable := p.config.GitHubToken()
-	api := github.New(web.Host{URL: p.config.GitHub.APIURL, Token: token, Now: p.now})
-	defer api.Close()
-	unanswered := api.Ask(ctx)
-	standing := api.Standing()
-	expires, answered := api.TokenExpires()
-
-	var findings []Finding
-	const renew = "make a new one, which needs no scope, and put it where the old one is"
-	switch {
-	case unreadable != nil:
-		findings = failed("token", unreadable, "mend github.token_file, or remove it")
-	case token == "":
-		findings = ok("token", "none is set, and none is needed")
-	case standing.TokenRefused:
-		findings = failed("token", errors.New("GitHub refuses it"), renew)
-	case !answered:
-		findings = warning("token", "it is set, but GitHub could not be asked about it", "run `observe doctor` again when the API answers")
-	case !expires.IsZero() && expires.Before(p.now.Add(expirySoon)):
-		findings = warning("token", "it expires at "+table.Minute(expires.In(p.now.Location())), renew)
-	default:
-		findings = ok("token", "GitHub accepts it")
+	token, err := p.config.GitHubToken()
+	if err != nil {
+		return failed("token", err, "mend github.token_file, or remove it")
 	}
-	return append(findings, p.rateLimit(standing, unanswered)...)
+	access, err := collect.CheckAccess(ctx, p.config, p.now)
+	return append(p.token(token != "", access, err), rateLimit(access, err)...)
 }
 
-func (p patient) rateLimit(standing web.Standing, unanswered error) []Finding {
+func (p patient) token(isSet bool, access collect.Access, unanswered error) []Finding {
+	const check, renew = "token", "make a new one, which needs no scope, and put it where the old one is"
+	switch {
+	case !isSet:
+		return ok(check, "none is set, and none is needed")
+	case access.TokenRefused:
+		return failed(check, errors.New("GitHub refuses it"), renew)
+	case unanswered != nil:
+		return warning(check, "it is set, but GitHub could not be asked about it", "run `observe doctor` again when the API answers")
+	case !access.TokenExpires.IsZero() && access.TokenExpires.Before(p.now.Add(expirySoon)):
+		return warning(check, "it expires at "+table.Minute(access.TokenExpires.In(p.config.Zone)), renew)
+	}
+	return ok(check, "GitHub accepts it")
+}
+
+func rateLimit(access collect.Access, unanswered error) []Finding {
 	const check = "rate limit"
 	switch {
-	case standing.Limit.Until.After(p.now):
-		spent := fmt.Errorf("it is spent until %s", table.Minute(standing.Limit.Until.In(p.now.Location())))
-		return failed(check, spent, "wait, or set github.token_file to a token of its own")
+	case access.Hourly > 0 && access.Remaining == 0:
+		return failed(check, fmt.Errorf("all %s requests of this hour are spent", table.Int(access.Hourly)), "wait, or give observe a token of its own with github.token_file")
 	case unanswered != nil:
 		return failed(check, unanswered, "check the network, any proxy, and github.api_url")
-	case standing.Hourly == 0:
+	case access.Hourly == 0:
 		return ok(check, "the API states none")
 	}
-	return ok(check, "%s of %s requests are left this hour", table.Int(standing.Remaining), table.Int(standing.Hourly))
+	return ok(check, "%s of %s requests are left this hour", table.Int(access.Remaining), table.Int(access.Hourly))
 }
 
 // installs checks what "for me" rests on: the version that the user runs, and their settings.

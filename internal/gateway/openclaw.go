@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"observe/internal/config"
 	"observe/internal/fact"
@@ -115,6 +116,7 @@ type toolAnswer struct {
 		} `json:"details"`
 	} `json:"result"`
 	Error struct {
+		Type    string `json:"type"`
 		Message string `json:"message"`
 	} `json:"error"`
 }
@@ -151,6 +153,11 @@ func (o *openClaw) invoke(ctx context.Context, message object) error {
 	case http.StatusNotFound:
 		o.ruledOut = errors.New(`HTTP offers no message tool (tools.alsoAllow: ["message"] would add it)`)
 		return o.ruledOut
+	case http.StatusServiceUnavailable:
+		// A gateway that is starting or draining says so before it runs the tool.
+		if strings.HasSuffix(said.Error.Type, "unavailable") {
+			return errors.New("it is starting or stopping (503); try again when it is up")
+		}
 	case http.StatusInternalServerError:
 		return got.refusal("the send failed; see the [tools-invoke] line in its log, and check target, account and agent")
 	}

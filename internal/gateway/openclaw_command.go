@@ -64,7 +64,9 @@ func (o *openClaw) call(ctx context.Context, method string, args ...string) (cal
 	}
 	botToken, _ := o.settings.bot(o.to.Account)
 	err = errors.New(quote(cmp.Or(said.Error.Message, out.stderr, fmt.Sprint("exit status ", out.code)), o.secret, botToken))
-	if said.beforeSending() {
+	// The command says these of an unfit Node, and of its config, and then goes no further.
+	cannotStart := strings.HasPrefix(out.stderr, "openclaw: ") || strings.Contains(out.stderr, "OpenClaw config is invalid")
+	if cannotStart || said.beforeSending() {
 		return said, err
 	}
 	return said, doubt{err}

@@ -135,6 +135,34 @@ func TestAnswersThatOnlyLookLikeSuccess(t *testing.T) {
 	}
 }
 
+func TestOnlyTheGatewaysOwn503MeansNotSent(t *testing.T) {
+	for body, want := range map[string]Outcome{`{"error":{"type":"service_unavailable"}}`: NotSent, `upstream connection was reset`: Unknown} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusServiceUnavailable, body) }))
+		wantOutcome(t, send(t, newStandIn(t).config(fmt.Sprintf("kind='openclaw'\nurl=%q\ntarget=1", server.URL))), want, "503")
+		server.Close()
+	}
+}
+
+func TestAnOpenClawCommandThatFails(t *testing.T) {
+	cases := []struct {
+		answer programAnswer
+		want   Outcome
+	}{
+		{programAnswer{Code: 1, Stderr: "openclaw: Node 20.20.2: node:sqlite is unavailable"}, NotSent},
+		{programAnswer{Code: 127, Stderr: "env: node: No such file or directory"}, NotSent},
+		{programAnswer{Code: 1, Stderr: "OpenClaw config is invalid", Stdout: `{"error":{"type":"cli_error"}}`}, NotSent},
+		{programAnswer{Code: 1, Stdout: `{"error":{"type":"gateway_transport_error","message":"gateway closed (1006)"}}`}, Unknown},
+		{programAnswer{Code: 134, Stderr: "out of memory with token=" + secret}, Unknown},
+		{programAnswer{Stdout: `{}`}, Unknown},
+	}
+	for _, c := range cases {
+		s := newStandIn(t)
+		s.fixedAnswer = &c.answer
+		s.write(".openclaw/openclaw.json", `{gateway: {mode: "remote"}}`)
+		wantOutcome(t, send(t, s.config("kind='openclaw'\ntarget=1")), c.want, "")
+	}
+}
+
 func TestNoRedirectIsFollowed(t *testing.T) {
 	for _, kind := range []string{"openclaw", "hermes", "telegram"} {
 		s := newStandIn(t)

@@ -78,6 +78,8 @@ type standIn struct {
 	whenHung func()
 	// noTool answers /tools/invoke as the coding profile does.
 	noTool bool
+	// fixedAnswer, if set, is what the program does whatever it is asked.
+	fixedAnswer *programAnswer
 
 	mu sync.Mutex
 	// raw holds each text as it was handed over, and shown as the phone would show it.
@@ -257,6 +259,8 @@ func (s *standIn) program(w http.ResponseWriter, r *http.Request) {
 	s.mu.Unlock()
 	var answer programAnswer
 	switch {
+	case s.fixedAnswer != nil:
+		answer = *s.fixedAnswer
 	case slices.Contains(call.Args, "--help"), slices.Contains(call.Args, "health"):
 	case call.Args[0] == "gateway":
 		answer = s.openClawCommand(r, call)
