@@ -20,10 +20,11 @@ type active struct {
 // mondays is an axis of UTC weeks that ends with the present one.
 type mondays []time.Time
 
-func newMondays(first, now time.Time) mondays {
+func (b builder) mondays(first time.Time) mondays {
 	var axis mondays
+	now := b.World.Now
 	// Go's zero time is a Monday.
-	for at := now.UTC().Add(-min(now.Sub(first), horizon)).Truncate(week * day); !at.After(now); at = at.Add(week * day) {
+	for at := now.UTC().Add(-min(now.Sub(first), b.horizon())).Truncate(week * day); !at.After(now); at = at.Add(week * day) {
 		axis = append(axis, at)
 	}
 	return axis
@@ -63,7 +64,7 @@ func (b builder) activityFigures(census *people.Census) []figure {
 		}
 		projects = append(projects, a)
 	}
-	axis := newMondays(first, b.World.Now)
+	axis := b.mondays(first)
 	commits := b.weeklyCount("commits", projects, axis, func(a people.Activity) int { return a.Commits })
 	if commits.Drawing == nil {
 		return []figure{commits}
@@ -94,7 +95,7 @@ func (b builder) weeklyCount(id string, projects []active, axis mondays, count f
 }
 
 func (b builder) turnover(p active) figure {
-	axis := newMondays(p.weeks[0].Start, b.World.Now)
+	axis := b.mondays(p.weeks[0].Start)
 	trend := chart.Trend{Times: axis, Bars: true, Series: []chart.Series{
 		{Label: b.word("turnover.retained"), Color: p.color, Values: axis.values(p.weeks, func(a people.Activity) chart.Value { return scaled(a.Retained, 1) })},
 		{Label: b.word("turnover.new"), Color: p.color, Faint: true, Values: axis.values(p.weeks, func(a people.Activity) chart.Value { return scaled(a.New, 1) })},
@@ -125,6 +126,6 @@ func (b builder) aiShare(projects []active, axis mondays) figure {
 }
 
 func (b builder) withWeeks(f figure, trend chart.Trend, format func(float64) string) figure {
-	f.Half = true
+	f.Size = half
 	return b.withTrend(f, trend, b.word("column.week"), format)
 }

@@ -49,7 +49,7 @@ func (b builder) overlap(pairs []people.Pair, histories []people.PairHistory) fi
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shared(j).N, shared(i).N) })
-	f := figure{Title: b.say("overlap.title", words.With{"Days": people.OverlapDays}), Finding: b.word("no_finding"), Note: b.word("overlap.note"), Half: true}
+	f := figure{Title: b.say("overlap.title", words.With{"Days": people.OverlapDays}), Finding: b.word("no_finding"), Note: b.word("overlap.note"), Size: half}
 	if len(order) > len(colors) {
 		order, f.Note = order[:len(colors)], f.Note+" "+b.count("overlap.cut", len(order), nil)
 	}
@@ -61,7 +61,7 @@ func (b builder) overlap(pairs []people.Pair, histories []people.PairHistory) fi
 		}
 	}
 	// Each point is a window that ends on a Monday, and the last is the one that ends now.
-	axis := newMondays(first, b.World.Now)
+	axis := b.mondays(first)
 	trend := chart.Trend{Times: append(axis, b.World.Now.UTC())}
 	for place, i := range order {
 		values := make([]chart.Value, len(axis))
@@ -100,7 +100,7 @@ func (b builder) flow(flows []people.PairFlow) figure {
 			ways = append(ways, way{one, other, flow.Current.AToB}, way{other, one, flow.Current.BToA})
 		}
 	}
-	f := figure{Title: b.say("flow.title", words.With{"Days": people.OverlapDays}), Finding: b.word("no_finding"), Note: b.word("flow.note"), Half: true}
+	f := figure{Title: b.say("flow.title", words.With{"Days": people.OverlapDays}), Finding: b.word("no_finding"), Note: b.word("flow.note"), Size: half}
 	if len(ways) == 0 {
 		return f
 	}
@@ -118,7 +118,7 @@ func (b builder) flow(flows []people.PairFlow) figure {
 
 // graph draws the busiest of the shared people, and the busiest of each project's own.
 func (b builder) graph(g people.Graph) figure {
-	f := figure{Title: b.say("graph.title", words.With{"Days": people.OverlapDays}), Finding: b.word("no_data"), Half: true}
+	f := figure{Title: b.say("graph.title", words.With{"Days": people.OverlapDays}), Finding: b.word("no_data"), Size: tall}
 	chosen, shared := readable(g)
 	if len(chosen) == 0 {
 		return f

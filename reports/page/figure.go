@@ -12,8 +12,6 @@ import (
 
 const (
 	day = window.Day
-	// horizon is how far back a chart reaches, which bounds the size of the page.
-	horizon = 730 * day
 	// The windows of the findings, in days.
 	week, month, quarter = 7, 28, 90
 )
@@ -25,8 +23,27 @@ type figure struct {
 	Note    string
 	Drawing *chart.Drawing
 	Table   chart.Table
-	// Half lets it share a row with another.
-	Half bool
+	Size    size
+}
+
+// size is a figure's place on a wide screen. The zero size is a whole row.
+type size string
+
+const (
+	half size = "half"
+	// tall stands beside two halves.
+	tall size = "half tall"
+)
+
+// crowded reports whether there are so many projects that a chart must show less of each.
+func (b builder) crowded() bool { return len(b.projects) > 4 }
+
+// horizon is how far back a chart reaches, which bounds the size of the page.
+func (b builder) horizon() time.Duration {
+	if b.crowded() {
+		return 365 * day
+	}
+	return 730 * day
 }
 
 func (b builder) dates() chart.Dates {

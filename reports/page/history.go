@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"observe/analysis/flip"
-	"observe/analysis/release"
 	"observe/analysis/version"
 	"observe/internal/words"
 	"observe/reports/chart"
@@ -95,13 +94,13 @@ func (b builder) flip(f placedFlip) change {
 	row.Pin = ""
 	facts := []string{f.project.Title, b.date(f.At)}
 	if f.FirstStable != nil {
-		facts = append(facts, b.say("change.first_stable", words.With{"Version": shown(*f.FirstStable, longestName)}))
+		facts = append(facts, b.say("change.first_stable", words.With{"Version": f.project.version(*f.FirstStable)}))
 	}
 	if f.FirstBeta != nil {
-		facts = append(facts, b.say("change.first_beta", words.With{"Version": shown(*f.FirstBeta, longestName)}))
+		facts = append(facts, b.say("change.first_beta", words.With{"Version": f.project.version(*f.FirstBeta)}))
 	}
 	if !f.Exact {
-		facts = append(facts, b.say("change.inexact", words.With{"Version": shown(f.After, longestName)}))
+		facts = append(facts, b.say("change.inexact", words.With{"Version": f.project.version(f.After)}))
 	}
 	traits := []string{fmt.Sprint("p", f.project.index), row.Class, string(f.Notes)}
 	if f.Important() {
@@ -123,12 +122,8 @@ func (b builder) flip(f placedFlip) change {
 func (b builder) tracks() []figure {
 	var figures []figure
 	for _, p := range b.projects {
-		byTag := map[string]release.Release{}
-		for _, r := range p.Releases {
-			byTag[r.Tag] = r
-		}
 		for _, track := range p.flips.Tracks {
-			if f := b.track(p, track, byTag); f.Drawing != nil {
+			if f := b.track(p, track); f.Drawing != nil {
 				figures = append(figures, f)
 			}
 		}
@@ -137,14 +132,14 @@ func (b builder) tracks() []figure {
 }
 
 // track shows one key's default in each release that was read, in a lane for each channel.
-func (b builder) track(p project, track flip.Track, byTag map[string]release.Release) figure {
+func (b builder) track(p project, track flip.Track) figure {
 	f := figure{Title: p.Title + " · " + shown(track.Key, longestText), Note: b.word("track.note")}
 	f.Table.Head = []string{b.word("column.release"), b.word("column.published"), b.word("column.channel"), b.word("column.default")}
 	lanes := b.newLanes()
 	var events [len(channels)][]chart.Event
 	var stables []flip.Reading
 	for _, reading := range slices.Backward(track.Points) {
-		r, listed := byTag[reading.Tag]
+		r, listed := p.byTag[bare(reading.Tag)]
 		if !listed || r.Channel == version.Other {
 			continue
 		}
@@ -162,7 +157,7 @@ func (b builder) track(p project, track flip.Track, byTag map[string]release.Rel
 	if b.addLanes(&lanes, "", events); len(lanes.Lanes) == 0 {
 		return f
 	}
-	f.Drawing, f.Finding = new(lanes.Draw()), b.trackFinding(stables, byTag)
+	f.Drawing, f.Finding = new(lanes.Draw()), b.trackFinding(p, stables)
 	return f
 }
 
@@ -190,11 +185,11 @@ func look(label string, r flip.Reading, color chart.Color, legend []chart.Key) c
 }
 
 // trackFinding reads the main line's stables, newest first.
-func (b builder) trackFinding(stables []flip.Reading, byTag map[string]release.Release) string {
+func (b builder) trackFinding(p project, stables []flip.Reading) string {
 	if len(stables) == 0 {
 		return b.word("track.no_stable")
 	}
-	with := words.With{"Value": b.reading(stables[0]), "Latest": name(byTag[stables[0].Tag])}
+	with := words.With{"Value": b.reading(stables[0]), "Latest": p.version(stables[0].Tag)}
 	other := slices.IndexFunc(stables, func(r flip.Reading) bool { return string(r.Value) != string(stables[0].Value) })
 	switch {
 	case stables[0].Value == nil:
@@ -202,7 +197,7 @@ func (b builder) trackFinding(stables []flip.Reading, byTag map[string]release.R
 	case other < 0:
 		return b.say("track.steady", with)
 	}
-	with["Since"], with["Last"], with["Before"] = name(byTag[stables[other-1].Tag]), name(byTag[stables[other].Tag]), ""
+	with["Since"], with["Last"], with["Before"] = p.version(stables[other-1].Tag), p.version(stables[other].Tag), ""
 	if stables[other].Value != nil {
 		with["Before"] = b.reading(stables[other])
 	}

@@ -4,6 +4,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -14,6 +15,7 @@ import (
 
 	"observe/analysis/flip"
 	"observe/analysis/people"
+	"observe/analysis/release"
 	"observe/analysis/verdict"
 	"observe/analysis/world"
 	"observe/internal/fact"
@@ -80,6 +82,24 @@ type project struct {
 	color chart.Color
 	call  verdict.Call
 	flips flip.History
+	// byTag holds the releases by their tags without the v.
+	byTag map[string]release.Release
+}
+
+func newProject(in Input, index int) project {
+	p := in.World.Projects[index]
+	byTag := make(map[string]release.Release, len(p.Releases))
+	for _, r := range p.Releases {
+		byTag[bare(r.Tag)] = r
+	}
+	return project{p, index, chart.Project(index), in.Calls[p.Name], in.Flips[p.Name], byTag}
+}
+
+func bare(tag string) string { return strings.TrimPrefix(tag, "v") }
+
+// version names the release with a tag as people say it.
+func (p project) version(tag string) string {
+	return shown(cmp.Or(p.byTag[bare(tag)].Name, tag), longestName)
 }
 
 // builder turns the input into the view.
@@ -92,8 +112,8 @@ type builder struct {
 // Render returns the page.
 func Render(in Input) ([]byte, error) {
 	b := builder{Input: in, voice: prose.Plain(in.Language, in.World.Now)}
-	for i, p := range in.World.Projects {
-		b.projects = append(b.projects, project{p, i, chart.Project(i), in.Calls[p.Name], in.Flips[p.Name]})
+	for i := range in.World.Projects {
+		b.projects = append(b.projects, newProject(in, i))
 	}
 	parsed, err := template.New("page").Funcs(template.FuncMap{"say": b.word}).Parse(layout)
 	if err != nil {

@@ -49,14 +49,14 @@ func (b builder) timeline() figure {
 		flips := importantFlips(p)
 		var events [len(channels)][]chart.Event
 		for _, r := range slices.Backward(p.Releases) {
-			if !r.IsStable() && !r.IsBeta() || b.World.Now.Sub(r.PublishedAt) > horizon {
+			if !r.IsStable() && !r.IsBeta() || b.World.Now.Sub(r.PublishedAt) > b.horizon() {
 				continue
 			}
 			event, flipped := chart.Event{At: b.local(r.PublishedAt), Shape: chart.Dot, Color: p.color}, ""
 			if r.IsBeta() {
 				event.Shape = chart.Ring
 			}
-			if n := flips[r.Tag]; n > 0 {
+			if n := flips[bare(r.Tag)]; n > 0 {
 				event.Shape, event.Color, flipped, marked = chart.Diamond, chart.Ink, table.Int(n), true
 			}
 			event.Row = f.Table.Add(p.Title+" "+name(r), b.minute(r.PublishedAt), b.word("channel."+channels[channelOf(r)]), flipped)
@@ -87,20 +87,15 @@ func (b builder) addLanes(lanes *chart.Lanes, prefix string, events [len(channel
 	}
 }
 
-// importantFlips counts the changes of rank 1 and 2 that each release was the first of its channel to have, by tag.
+// importantFlips counts the changes of rank 1 and 2 that each release was the first of its channel to have, by bare tag.
 func importantFlips(p project) map[string]int {
-	byVersion := map[string]int{}
+	byTag := map[string]int{}
 	for _, f := range p.flips.Flips {
 		for _, first := range []*string{f.FirstBeta, f.FirstStable} {
 			if first != nil && f.Important() {
-				byVersion[*first]++
+				byTag[*first]++
 			}
 		}
-	}
-	byTag := map[string]int{}
-	for first, n := range byVersion {
-		r, _ := p.Releases.Find(first)
-		byTag[r.Tag] += n
 	}
 	return byTag
 }

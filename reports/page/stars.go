@@ -12,9 +12,6 @@ import (
 	"observe/reports/table"
 )
 
-// mostMarked is the number of projects beyond which marks for releases would bury the lines.
-const mostMarked = 4
-
 // starred is a project with its stars.
 type starred struct {
 	project
@@ -40,10 +37,10 @@ type calendar struct {
 	step  time.Duration
 }
 
-func newCalendar(first, now time.Time) calendar {
-	today := now.UTC().Truncate(day)
+func (b builder) calendar(first time.Time) calendar {
+	today := b.World.Now.UTC().Truncate(day)
 	reach := today.Sub(first.UTC().Truncate(day))
-	c := calendar{step: (max(reach-1, 0)/horizon + 1) * day}
+	c := calendar{step: (max(reach-1, 0)/b.horizon() + 1) * day}
 	for back := reach / c.step; back >= 0; back-- {
 		c.times = append(c.times, today.Add(-back*c.step))
 	}
@@ -67,12 +64,12 @@ func (b builder) starFigures() []figure {
 		}
 		projects = append(projects, s)
 	}
-	total := b.starTotals(projects, newCalendar(first, now))
+	total := b.starTotals(projects, b.calendar(first))
 	if total.Drawing == nil {
 		return []figure{total}
 	}
-	recent := slices.MaxFunc([]time.Time{first, now.Add(-horizon)}, time.Time.Compare)
-	return []figure{total, b.starGains(projects, newCalendar(recent, now))}
+	recent := slices.MaxFunc([]time.Time{first, now.Add(-b.horizon())}, time.Time.Compare)
+	return []figure{total, b.starGains(projects, b.calendar(recent))}
 }
 
 func (b builder) starTotals(projects []starred, days calendar) figure {
@@ -135,18 +132,17 @@ func (b builder) surge(p starred) []finding {
 	}
 	top := slices.MaxFunc(surges, func(a, b stars.Surge) int { return cmp.Compare(a.Gain, b.Gain) })
 	with := words.With{"Project": p.Title, "Date": top.Day.Format(time.DateOnly), "Gain": table.Int(top.Gain), "Usual": whole(top.Baseline), "Days": quarter}
-	if r, found := p.Releases.Find(top.Follows); found {
-		with["Release"] = name(r)
-	}
+	with["Release"] = p.version(top.Follows)
 	return []finding{{b.say("stars.surge", with), float64(top.Gain)}}
 }
 
 // withStars is withTrend with the stable releases marked, and named in a last column.
+// Among many projects the marks would bury the lines, and are left out.
 func (b builder) withStars(f figure, trend chart.Trend, days calendar) figure {
-	f.Half = len(b.projects) <= mostMarked
-	if !f.Half {
+	if b.crowded() {
 		return b.withTrend(f, trend, b.word("column.utc_day"), whole)
 	}
+	f.Size = half
 	released := make([][]string, len(days.times))
 	for _, p := range b.projects {
 		for _, r := range p.Releases {

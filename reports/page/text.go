@@ -72,7 +72,7 @@ type finding struct {
 // mostFindings is how many sentences fit above a chart.
 const mostFindings = 2
 
-// foremost joins the sentences that matter most, in their own order. With none, it says that nothing is known.
+// foremost puts the sentences that matter most on a line each. With none, it says that nothing is known.
 func (b builder) foremost(findings []finding) string {
 	for len(findings) > mostFindings {
 		least := slices.MinFunc(findings, func(a, b finding) int { return cmp.Compare(a.weight, b.weight) })
@@ -82,7 +82,7 @@ func (b builder) foremost(findings []finding) string {
 	for _, f := range findings {
 		sentences = append(sentences, f.sentence)
 	}
-	return cmp.Or(strings.Join(sentences, " "), b.word("no_finding"))
+	return cmp.Or(strings.Join(sentences, "\n"), b.word("no_finding"))
 }
 
 // against words a figure beside that of the window before; it is empty if there is none.

@@ -49,7 +49,7 @@ func (b builder) headline() string {
 		for _, p := range b.projects {
 			parts = append(parts, b.say("headline."+string(p.call.Verdict), words.With{"Project": p.Title, "To": name(p.call.To)}))
 		}
-		return strings.Join(parts, " ")
+		return strings.Join(parts, "\n")
 	}
 	counts := map[verdict.Verdict]int{}
 	for _, p := range b.projects {
@@ -116,11 +116,11 @@ func (b builder) versionCell(role string, p project, r release.Release) versionC
 	case r.OnGitHub && !r.Withdrawn:
 		cell.Link = link(name(r), p.ReleaseURL(r))
 	}
-	if strings.TrimPrefix(r.Tag, "v") != r.Name {
+	if bare(r.Tag) != bare(r.Name) {
 		cell.Notes = append(cell.Notes, shown(r.Tag, longestName))
 	}
 	if !r.PublishedAt.IsZero() {
-		cell.Notes = append(cell.Notes, b.say("ago", words.With{"Length": b.voice.Length(b.World.Now.Sub(r.PublishedAt))}))
+		cell.Notes = append(cell.Notes, b.say("card.age", words.With{"Length": b.voice.Length(b.World.Now.Sub(r.PublishedAt))}))
 	}
 	return cell
 }

@@ -74,13 +74,13 @@ function theme() {
     categoryAxis: {
       axisLine: { show: false },
       axisTick: { ...rule, inside: true, alignWithLabel: true, interval: 0, length: 4000 },
-      axisLabel: { ...label, inside: true, interval: 0, margin: 0, padding: [0, 0, 32, 0] },
+      axisLabel: { ...label, inside: true, interval: 0, margin: 0, verticalAlign: "bottom", lineHeight: 32 },
     },
     scatter: { itemStyle: { opacity: 1 }, clip: false },
     graph: { emphasis: { focus: "adjacency" } },
     tooltip: { confine: true, backgroundColor: css("--paper"), borderColor: css("--rule"), textStyle: { color: css("--ink") } },
     dataZoom: {
-      height: 14, bottom: 12, showDetail: false, showDataShadow: false, brushSelect: false, minValueSpan: 7 * DAY,
+      showDetail: false, showDataShadow: false, brushSelect: false, minValueSpan: 7 * DAY,
       borderColor: "transparent", backgroundColor: css("--tint"), fillerColor: css("--rule"),
       handleSize: "130%", handleStyle: { color: css("--paper"), borderColor: css("--muted") },
     },
@@ -93,6 +93,8 @@ function optionsOf(figure) {
   const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
   const [yAxis] = options.yAxis;
   options.useUTC = true;
+  options.grid[0].outerBoundsMode = "none";
+  options.dataZoom?.forEach((slider) => Object.assign(slider, { height: 12, bottom: 14 }));
   options.tooltip.formatter = (params) => tooltip(figure, params);
   if (yAxis.type === "value") {
     yAxis.axisLabel = { formatter: (value) => short.format(Math.abs(value)).replace("K", "k") + (yAxis.name ?? "") };
