@@ -9,6 +9,7 @@ package identity
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"observe/analysis/world"
 	"observe/internal/fact"
@@ -28,17 +29,17 @@ func (k Kind) String() string { return [...]string{"human", "bot", "ai"}[k] }
 
 // Contributor is a person, a bot or an AI tool within one project.
 type Contributor struct {
-	Kind Kind
 	// Person is the same number in every project that they are found in.
 	Person int32
-	// Login and Name are those of their earliest signature that has one; either may be empty.
-	Login, Name string
-	// FirstAuthored and FirstCoauthored are as in fact.Signature, and may lie after the world's time.
-	FirstAuthored, FirstCoauthored int64
+	Kind   Kind
 	// Anonymous is set if all they signed with is a placeholder, so that they can be matched with nobody.
 	Anonymous bool
 	// Evidence is why their signatures within the project were merged.
 	Evidence Evidence
+	// Login is their newest, as logins change, and Name their first. Either may be empty, or an address: show Label.
+	Login, Name string
+	// FirstAuthored and FirstCoauthored are as in fact.Signature, and may lie after the world's time.
+	FirstAuthored, FirstCoauthored int64
 }
 
 // Label returns the login, or else the name, but never an address that was typed as one.
@@ -70,32 +71,40 @@ type Directory struct {
 // Resolve identifies the contributors of every project, from what had been committed by the world's time.
 func Resolve(w world.World) Directory {
 	rules := newRules(w.Identity)
-	var d Directory
-	var across []link
+	rosters, links := make([]Roster, len(w.Projects)), make([][]link, len(w.Projects))
+	var resolving sync.WaitGroup
+	for i, p := range w.Projects {
+		resolving.Go(func() { rosters[i], links[i] = resolveProject(p.History, rules, w.Now.Unix()) })
+	}
+	resolving.Wait()
+	return Directory{rosters, join(rosters, links)}
+}
+
+// join gives every contributor a Person, merging those of different projects. It uses up the links.
+func join(rosters []Roster, links [][]link) []Evidence {
 	everybody := 0
-	for _, p := range w.Projects {
-		roster, links := resolveProject(p.History, rules, w.Now.Unix())
-		for _, l := range links {
-			if contributor := roster.Of[l.holder]; len(w.Projects) > 1 && roster.Contributors[contributor].Kind == Human {
-				across = append(across, link{l.key, int32(everybody) + contributor, l.via})
+	for i, roster := range rosters {
+		kept := links[i][:0]
+		for _, l := range links[i] {
+			if contributor := roster.Of[l.holder]; len(rosters) > 1 && roster.Contributors[contributor].Kind == Human {
+				kept = append(kept, link{l.key, int32(everybody) + contributor, l.via})
 			}
 		}
+		links[i] = kept
 		everybody += len(roster.Contributors)
-		d.Rosters = append(d.Rosters, roster)
 	}
-	var personOf []int32
-	personOf, d.Evidence = merge(everybody, across)
-	for _, roster := range d.Rosters {
+	personOf, evidence := merge(everybody, links...)
+	for _, roster := range rosters {
 		for i := range roster.Contributors {
 			roster.Contributors[i].Person = personOf[i]
 		}
 		personOf = personOf[len(roster.Contributors):]
 	}
-	return d
+	return evidence
 }
 
 func resolveProject(history fact.History, rules *rules, now int64) (Roster, []link) {
-	l := linker{rules: rules, mailmap: parseMailmap(history.Mailmap), logins: history.Logins, links: make([]link, 0, 2*len(history.Signatures))}
+	l := linker{rules: rules, mailmap: parseMailmap(history.Mailmap), logins: history.Logins, links: make([]link, 0, len(history.Signatures)*3/2)}
 	singles := make([]Contributor, len(history.Signatures))
 	for i, signature := range history.Signatures {
 		single := Contributor{Name: signature.Name, FirstAuthored: signature.FirstAuthored, FirstCoauthored: signature.FirstCoauthored}
@@ -104,8 +113,8 @@ func resolveProject(history fact.History, rules *rules, now int64) (Roster, []li
 			single.Login = s.login
 			if single.Kind = rules.classify(s); single.Kind == Human {
 				before := len(l.links)
-				single.Name = cmp.Or(l.add(int32(i), s), single.Name)
-				single.Anonymous = len(l.links) == before
+				properName, kind := l.add(int32(i), s)
+				single.Name, single.Kind, single.Anonymous = cmp.Or(properName, single.Name), kind, len(l.links) == before
 			}
 		}
 		singles[i] = single
@@ -121,33 +130,30 @@ func resolveProject(history fact.History, rules *rules, now int64) (Roster, []li
 	return Roster{of, combine(singles, of, evidence)}, l.links
 }
 
-// combine makes one contributor of the signatures of each group. The result does
-// not depend on the order in which the signatures were collected.
+// combine makes one contributor of the signatures of each group, in their place. The
+// result does not depend on the order in which the signatures were collected.
 func combine(singles []Contributor, groupOf []int32, evidence []Evidence) []Contributor {
-	contributors := make([]Contributor, len(evidence))
-	name, login := make([]dated, len(evidence)), make([]dated, len(evidence))
+	contributors := singles[:0]
+	loginSeen := make([]int64, len(evidence))
 	for i, single := range singles {
-		group := groupOf[i]
-		name[group].keepEarliest(single.Name, single.firstSeen())
-		login[group].keepEarliest(single.Login, single.firstSeen())
+		group, seen := groupOf[i], single.firstSeen()
+		if int(group) == len(contributors) {
+			single.Evidence, loginSeen[group] = evidence[group], seen
+			contributors = append(contributors, single)
+			continue
+		}
 		c := &contributors[group]
-		c.Name, c.Login = name[group].text, login[group].text
-		c.Kind, c.Anonymous, c.Evidence = max(c.Kind, single.Kind), single.Anonymous, evidence[group]
+		if cmp.Or(cmp.Compare(seen, c.firstSeen()), cmp.Compare(single.Name, c.Name)) < 0 {
+			c.Name = single.Name
+		}
+		if single.Login != "" && (c.Login == "" || cmp.Or(cmp.Compare(loginSeen[group], seen), cmp.Compare(single.Login, c.Login)) < 0) {
+			c.Login, loginSeen[group] = single.Login, seen
+		}
+		c.Kind = max(c.Kind, single.Kind)
 		c.FirstAuthored = earliest(c.FirstAuthored, single.FirstAuthored)
 		c.FirstCoauthored = earliest(c.FirstCoauthored, single.FirstCoauthored)
 	}
 	return contributors
-}
-
-type dated struct {
-	text string
-	at   int64
-}
-
-func (d *dated) keepEarliest(text string, at int64) {
-	if text != "" && (d.text == "" || at < d.at || at == d.at && text < d.text) {
-		*d = dated{text, at}
-	}
 }
 
 // First returns the date of their first commit, as author or in either role; zero if there is none.

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"cmp"
+	"hash/maphash"
 	"strings"
 )
 
@@ -51,32 +52,28 @@ type linker struct {
 	links   []link
 }
 
-// add links a person's signature to its keys, and returns the name that the mailmap gives it, if any.
-func (l *linker) add(signature int32, s signer) (properName string) {
+// add links a person's signature to its keys. It returns the name that the mailmap
+// gives it, if any, and a kind other than Human if the mailmap gives it to a bot or a tool.
+func (l *linker) add(signature int32, s signer) (properName string, kind Kind) {
 	proper, byName := l.mailmap.lookup(s)
 	if proper.Email != "" {
 		mapped := l.rules.read(cmp.Or(proper.Name, s.name), proper.Email)
-		if mapped.trust != placeholder && l.rules.classify(mapped) == Human {
-			l.addKeys(signature, mapped, byMailmap)
-			if byName {
-				return proper.Name
-			}
+		if kind := l.rules.classify(mapped); kind != Human {
+			return proper.Name, kind
+		}
+		l.addKeys(signature, mapped, byMailmap)
+		if byName {
+			return proper.Name, Human
 		}
 	}
 	l.addKeys(signature, s, 0)
-	return proper.Name
+	return proper.Name, Human
 }
 
 func (l *linker) addKeys(signature int32, s signer, via Evidence) {
 	add := func(sort Evidence, text string, via Evidence) {
-		if text == "" {
-			return
-		}
-		l.links = append(l.links, link{key{sort, text}, signature, via})
-	}
-	addAliases := func(text string, via Evidence) {
-		for _, group := range l.rules.aliases[text] {
-			add(byAlias, group, via)
+		if text != "" {
+			l.links = append(l.links, link{key{sort, text}, signature, via})
 		}
 	}
 	switch {
@@ -89,16 +86,16 @@ func (l *linker) addKeys(signature int32, s signer, via Evidence) {
 	}
 	add(sameID, s.id, via)
 	add(sameLogin, s.login, via)
-	addAliases(s.address, via)
-	addAliases(s.login, via)
+	add(byAlias, l.rules.aliases[s.address], via)
+	add(byAlias, l.rules.aliases[s.login], via)
 	login := strings.TrimPrefix(fold(l.logins[s.address]), "@")
 	add(sameLogin, login, via|byAuthorMap)
-	addAliases(login, via|byAuthorMap)
+	add(byAlias, l.rules.aliases[login], via|byAuthorMap)
 }
 
 // merge groups the holders that share a key. It returns each holder's group,
 // numbered in order of first appearance, and the evidence for each group.
-func merge(holders int, links []link) (groupOf []int32, evidence []Evidence) {
+func merge(holders int, lists ...[]link) (groupOf []int32, evidence []Evidence) {
 	parent := make([]int32, holders)
 	for i := range parent {
 		parent[i] = int32(i)
@@ -111,18 +108,14 @@ func merge(holders int, links []link) (groupOf []int32, evidence []Evidence) {
 		return holder
 	}
 	reasons := make([]Evidence, holders)
-	firstLink := make(map[key]int32, len(links))
-	for i, l := range links {
-		at, seen := firstLink[l.key]
-		if !seen {
-			firstLink[l.key] = int32(i)
-		} else if first := links[at]; first.holder != l.holder {
+	eachMatch(lists, func(first, l *link) {
+		if first.holder != l.holder {
 			a, b := root(first.holder), root(l.holder)
 			parent[max(a, b)] = min(a, b)
 			reasons[l.holder] |= l.sort | l.via | first.via
 		}
-	}
-	groupOf = make([]int32, holders)
+	})
+	groupOf, evidence = make([]int32, holders), make([]Evidence, 0, holders)
 	for holder := range int32(holders) {
 		if first := root(holder); first == holder {
 			groupOf[holder] = int32(len(evidence))
@@ -133,4 +126,28 @@ func merge(holders int, links []link) (groupOf []int32, evidence []Evidence) {
 		evidence[groupOf[holder]] |= reasons[holder]
 	}
 	return groupOf, evidence
+}
+
+// eachMatch visits each link whose key an earlier link has, with the first such link.
+// It probes a table of pointers, which takes a fraction of the memory and time of a map by key.
+func eachMatch(lists [][]link, visit func(first, l *link)) {
+	size := 1
+	for _, links := range lists {
+		size += 2 * len(links)
+	}
+	firsts, seed := make([]*link, size), maphash.MakeSeed()
+	for _, links := range lists {
+		for i := range links {
+			l := &links[i]
+			slot := maphash.String(seed, l.text) % uint64(size)
+			for firsts[slot] != nil && firsts[slot].key != l.key {
+				slot = (slot + 1) % uint64(size)
+			}
+			if firsts[slot] == nil {
+				firsts[slot] = l
+			} else {
+				visit(firsts[slot], l)
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -19,8 +20,8 @@ type rules struct {
 	ai, bots                            accounts
 	aiNames, botNames                   patterns
 	placeholders, privateHosts, anybody patterns
-	// aliases gives the names of the user's groups that hold an address or a login.
-	aliases map[string][]string
+	// aliases gives the user's group for an address or a login.
+	aliases map[string]string
 }
 
 func newRules(user world.Identity) *rules {
@@ -36,16 +37,28 @@ func newRules(user world.Identity) *rules {
 		placeholders: newPatterns(lists["placeholders"]),
 		privateHosts: newPatterns(lists["private_hosts"]),
 		anybody:      newPatterns(lists["anybody"]),
-		aliases:      map[string][]string{},
 	}
-	for i, group := range user.Aliases {
+	r.aliases = r.groupAliases(user.Aliases)
+	return r
+}
+
+// groupAliases names the group of each alias. Groups that share an alias are one.
+func (r *rules) groupAliases(groups [][]string) map[string]string {
+	var links []link
+	for i, group := range groups {
 		for _, typed := range group {
-			if alias := asTyped(typed); alias != "" {
-				r.aliases[alias] = append(r.aliases[alias], fmt.Sprint(i))
+			// A noreply address stands for its login, in whichever form it is written.
+			if alias := cmp.Or(r.read("", asTyped(typed)).login, asTyped(typed)); alias != "" {
+				links = append(links, link{key: key{byAlias, alias}, holder: int32(i)})
 			}
 		}
 	}
-	return r
+	merged, _ := merge(len(groups), links)
+	aliases := map[string]string{}
+	for _, l := range links {
+		aliases[l.text] = fmt.Sprint(merged[l.holder])
+	}
+	return aliases
 }
 
 // asTyped reads an address or a login from the config: also "@login" and "Name <address>".
@@ -127,37 +140,4 @@ func newAccounts(typed []string) accounts {
 
 func (a accounts) match(s signer) bool {
 	return s.address != "" && a.addresses.match(s.address) || s.login != "" && a.logins.match(s.login)
-}
-
-// patterns matches text against a list in which * stands for any text. Unlike
-// path.Match, it takes the brackets of [bot] as they are.
-type patterns struct {
-	exact map[string]bool
-	// wild holds each pattern's pieces between its stars.
-	wild [][]string
-}
-
-func newPatterns(list []string) patterns {
-	p := patterns{exact: map[string]bool{}}
-	for _, pattern := range list {
-		if pieces := strings.Split(pattern, "*"); len(pieces) > 1 {
-			p.wild = append(p.wild, pieces)
-		} else {
-			p.exact[pattern] = true
-		}
-	}
-	return p
-}
-
-func (p patterns) match(text string) bool {
-	return p.exact[text] || slices.ContainsFunc(p.wild, func(pieces []string) bool { return matchPieces(pieces, text) })
-}
-
-func matchPieces(pieces []string, text string) bool {
-	last := len(pieces) - 1
-	text, found := strings.CutPrefix(text, pieces[0])
-	for i := 1; found && i < last; i++ {
-		_, text, found = strings.Cut(text, pieces[i])
-	}
-	return found && strings.HasSuffix(text, pieces[last])
 }

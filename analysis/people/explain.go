@@ -25,25 +25,23 @@ type SharedPerson struct {
 // Explain lists the people behind a pair's figures, the most evenly active first.
 func (c *Census) Explain(pair Pair, scope Scope) []SharedPerson {
 	a, b, w := c.project(pair.A), c.project(pair.B), pair.Window
-	commitsA, commitsB := c.commitsByPerson(a, w, scope.Coauthors), c.commitsByPerson(b, w, scope.Coauthors)
-	travellers := c.travellers()
-	staysA, staysB := a.stays(travellers, w, scope.Coauthors), b.stays(travellers, w, scope.Coauthors)
-	profiles := c.profiles(a, b)
+	staysA, staysB := a.stays(c.travellers, w, scope.Coauthors), b.stays(c.travellers, w, scope.Coauthors)
+	profiles := make([]identity.Contributor, c.travellers.count)
+	a.describe(profiles, c.travellers.number)
+	b.describe(profiles, c.travellers.number)
 	people := []SharedPerson{}
-	for person, number := range travellers.number {
-		if number < 0 {
-			continue
-		}
-		shared := SharedPerson{ACommits: commitsA[person], BCommits: commitsB[person]}
+	for number, profile := range profiles {
+		inA, inB := staysA[number], staysB[number]
+		shared := SharedPerson{ACommits: inA.commits, BCommits: inB.commits}
 		if a.hasWholeHistory() && b.hasWholeHistory() {
-			if came, left := moved(staysA[number], staysB[number], w); came {
+			if came, left := moved(inA, inB, w); came {
 				shared.CameFrom, shared.Left = a.Name, left
-			} else if came, left := moved(staysB[number], staysA[number], w); came {
+			} else if came, left := moved(inB, inA, w); came {
 				shared.CameFrom, shared.Left = b.Name, left
 			}
 		}
-		if shared.ACommits > 0 && shared.BCommits > 0 || shared.CameFrom != "" {
-			shared.Label, shared.MergedOn = profiles[person].Label(), (profiles[person].Evidence | c.evidence[person]).Reasons()
+		if inA.commits > 0 && inB.commits > 0 || shared.CameFrom != "" {
+			shared.Label, shared.MergedOn = profile.Label(), (profile.Evidence | c.evidence[profile.Person]).Reasons()
 			people = append(people, shared)
 		}
 	}
@@ -54,23 +52,16 @@ func (c *Census) Explain(pair Pair, scope Scope) []SharedPerson {
 	return people
 }
 
-func (c *Census) commitsByPerson(p *project, w window.Window, coauthors bool) []int {
-	commits := make([]int, len(c.evidence))
-	p.eachPerson(p.within(w), coauthors, func(person int32, _ int64) { commits[person]++ })
-	return commits
-}
-
-// profiles gives each Person the first login and name that the projects have for them, and the evidence of all.
-func (c *Census) profiles(projects ...*project) []identity.Contributor {
-	profiles := make([]identity.Contributor, len(c.evidence))
-	for _, p := range projects {
-		for _, contributor := range p.Contributors {
-			profile := &profiles[contributor.Person]
+// describe adds what the project knows of each person to their profile. Place gives
+// the index of each Person's profile, or -1. A login or a name that is there stays.
+func (p *project) describe(profiles []identity.Contributor, place []int32) {
+	for _, contributor := range p.Contributors {
+		if i := place[contributor.Person]; i >= 0 {
+			profile := &profiles[i]
 			profile.Login, profile.Name = cmp.Or(profile.Login, contributor.Login), cmp.Or(profile.Name, contributor.Name)
-			profile.Evidence |= contributor.Evidence
+			profile.Person, profile.Evidence = contributor.Person, profile.Evidence|contributor.Evidence
 		}
 	}
-	return profiles
 }
 
 // SetAside is a signature that can never be shared.

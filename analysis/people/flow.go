@@ -27,10 +27,9 @@ type Move struct {
 
 // Flows measures the flow within every pair of projects.
 func (c *Census) Flows(scope Scope) []PairFlow {
-	travellers := c.travellers()
 	stays := memo[[]stay]{}
 	staysIn := func(p *project, w window.Window) []stay {
-		return stays.get(p, w, func() []stay { return p.stays(travellers, w, scope.Coauthors) })
+		return stays.get(p, w, func() []stay { return p.stays(c.travellers, w, scope.Coauthors) })
 	}
 	var flows []PairFlow
 	c.eachPair(func(a, b *project) {
@@ -65,26 +64,10 @@ func moved(from, to stay, w window.Window) (came, left bool) {
 	return came, came && from.last < to.first
 }
 
-// stay is somebody's first commit to a project, and their last within a window. Zero means none.
-type stay struct{ first, last int64 }
-
-// travellers numbers the people who are in several projects. Few are, and only they can overlap or move.
-type travellers struct {
-	// number is indexed by Person, and is -1 for everybody else.
-	number []int32
-	count  int
-}
-
-func (c *Census) travellers() travellers {
-	t := travellers{number: make([]int32, len(c.evidence))}
-	for person, evidence := range c.evidence {
-		t.number[person] = -1
-		if evidence != 0 {
-			t.number[person] = int32(t.count)
-			t.count++
-		}
-	}
-	return t
+// stay is somebody's first commit to a project, and their last and their number within a window. Zero means none.
+type stay struct {
+	first, last int64
+	commits     int
 }
 
 // stays returns each traveller's stay in the project.
@@ -99,6 +82,7 @@ func (p *project) stays(t travellers, w window.Window, coauthors bool) []stay {
 	p.eachPerson(p.within(w), coauthors, func(person int32, at int64) {
 		if number := t.number[person]; number >= 0 {
 			stays[number].last = at
+			stays[number].commits++
 		}
 	})
 	return stays

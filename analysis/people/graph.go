@@ -33,6 +33,8 @@ type Person struct {
 	// Commits is their total, and Work what it is made of.
 	Commits int
 	Work    []Work
+
+	number int32
 }
 
 // Work is a person's commits to the project with that index in Graph.Projects.
@@ -48,45 +50,51 @@ const largestTeam = 20
 // Graph returns the graph of a window. It has ties only if the scope has co-authors.
 func (c *Census) Graph(scope Scope) Graph {
 	var g Graph
-	everybody := make([]Person, len(c.evidence))
+	// place gives each Person's index in g.People, or -1.
+	place := slices.Repeat([]int32{-1}, len(c.evidence))
 	ties := map[[2]int32]int{}
-	var projects []*project
 	for i := range c.projects {
 		p := &c.projects[i]
-		projects = append(projects, p)
 		w, gap := window.Place(c.now, scope.Days, p.held)
 		g.Projects = append(g.Projects, GraphProject{p.Name, w, gap, len(p.within(w))})
-		for person, commits := range c.commitsByPerson(p, w, scope.Coauthors) {
-			if commits > 0 {
-				everybody[person].Commits += commits
-				everybody[person].Work = append(everybody[person].Work, Work{i, commits})
+		p.eachPerson(p.within(w), scope.Coauthors, func(person int32, _ int64) {
+			if place[person] < 0 {
+				place[person] = int32(len(g.People))
+				g.People = append(g.People, Person{number: person})
 			}
-		}
+			g.People[place[person]].addCommit(i)
+		})
 		if scope.Coauthors {
 			p.countTies(ties, w)
 		}
 	}
-	var order []int
-	for person, profile := range c.profiles(projects...) {
-		if everybody[person].Commits > 0 {
-			everybody[person].Label = profile.Label()
-			order = append(order, person)
-		}
+	profiles := make([]identity.Contributor, len(g.People))
+	for i := range c.projects {
+		c.projects[i].describe(profiles, place)
 	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(everybody[b].Commits, everybody[a].Commits), cmp.Compare(everybody[a].Label, everybody[b].Label))
+	for i, profile := range profiles {
+		g.People[i].Label = profile.Label()
+	}
+	slices.SortFunc(g.People, func(a, b Person) int {
+		return cmp.Or(cmp.Compare(b.Commits, a.Commits), cmp.Compare(a.Label, b.Label), cmp.Compare(a.number, b.number))
 	})
-	place := make([]int, len(everybody))
-	for i, person := range order {
-		place[person] = i
-		g.People = append(g.People, everybody[person])
+	for i, person := range g.People {
+		place[person.number] = int32(i)
 	}
 	for pair, commits := range ties {
-		a, b := place[pair[0]], place[pair[1]]
+		a, b := int(place[pair[0]]), int(place[pair[1]])
 		g.Ties = append(g.Ties, Tie{min(a, b), max(a, b), commits})
 	}
 	slices.SortFunc(g.Ties, func(x, y Tie) int { return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B)) })
 	return g
+}
+
+func (p *Person) addCommit(project int) {
+	if len(p.Work) == 0 || p.Work[len(p.Work)-1].Project != project {
+		p.Work = append(p.Work, Work{Project: project})
+	}
+	p.Work[len(p.Work)-1].Commits++
+	p.Commits++
 }
 
 func (p *project) countTies(ties map[[2]int32]int, w window.Window) {

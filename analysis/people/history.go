@@ -71,7 +71,7 @@ type sweep struct {
 func newSweep(c *Census, coauthors bool) *sweep {
 	n := len(c.projects)
 	s := &sweep{census: c, coauthors: coauthors, entered: make([]int, n), left: make([]int, n), slot: make([]int, len(c.evidence)+1)}
-	for person, number := range c.travellers().number {
+	for person, number := range c.travellers.number {
 		s.slot[person+1] = s.slot[person] + 1
 		if number >= 0 {
 			s.slot[person+1] = s.slot[person] + n

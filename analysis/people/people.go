@@ -21,7 +21,8 @@ type Census struct {
 	now      time.Time
 	projects []project
 	// evidence has an entry for each Person.
-	evidence []identity.Evidence
+	evidence   []identity.Evidence
+	travellers travellers
 }
 
 // project is one project's commits up to the census's time.
@@ -32,10 +33,29 @@ type project struct {
 	held    window.Window
 }
 
+// travellers numbers the people who are in several projects. Few are, and only they can overlap or move.
+type travellers struct {
+	// number is indexed by Person, and is -1 for everybody else.
+	number []int32
+	count  int
+}
+
+func findTravellers(mergedAcross []identity.Evidence) travellers {
+	t := travellers{number: make([]int32, len(mergedAcross))}
+	for person, evidence := range mergedAcross {
+		t.number[person] = -1
+		if evidence != 0 {
+			t.number[person] = int32(t.count)
+			t.count++
+		}
+	}
+	return t
+}
+
 // NewCensus resolves the identities in a world.
 func NewCensus(w world.World) *Census {
 	directory := identity.Resolve(w)
-	c := &Census{now: w.Now, evidence: directory.Evidence}
+	c := &Census{now: w.Now, evidence: directory.Evidence, travellers: findTravellers(directory.Evidence)}
 	for i, p := range w.Projects {
 		held := window.Window{From: p.History.From, Until: p.History.Until}
 		c.projects = append(c.projects, project{p, directory.Rosters[i], p.History.Commits[:after(p.History.Commits, w.Now.Unix())], held})

@@ -33,6 +33,12 @@ func cadenceSection(p *world.Project, now time.Time, days int) section {
 	return newSection("releases", "Releases", cadence.Measure(p, now, days), cadenceMetrics)
 }
 
+// listedRelease has no date if it is a tag that came through the API, which gives none.
+type listedRelease struct {
+	release.Release
+	PublishedAt *time.Time `json:"published_at"`
+}
+
 // Releases gives each project's latest releases, their cadence over the last days,
 // and a list, newest first: of those days if windowed is set, and else of all time.
 func Releases(w world.World, days int, windowed bool) Answer {
@@ -41,9 +47,14 @@ func Releases(w world.World, days int, windowed bool) Answer {
 	return perProject(w, csv, sources, func(p *world.Project) (string, object) {
 		listed := p.Releases.Where(func(r release.Release) bool { return !windowed || window.Last(w.Now, days).Contains(r.StableSince()) })
 		slices.Reverse(listed)
-		bareTags := []string{}
+		entries, bareTags := []listedRelease{}, []string{}
 		for _, r := range listed {
-			csv.Add(p.Name, r.Tag, r.Name, string(r.Channel), string(r.Kind), r.Line, stamp(r.PublishedAt),
+			entry, published := listedRelease{Release: r}, ""
+			if !r.PublishedAt.IsZero() {
+				entry.PublishedAt, published = &r.PublishedAt, stamp(r.PublishedAt)
+			}
+			entries = append(entries, entry)
+			csv.Add(p.Name, r.Tag, r.Name, string(r.Channel), string(r.Kind), r.Line, published,
 				strconv.FormatBool(r.OnGitHub), strconv.FormatBool(r.OnNPM), strconv.FormatBool(r.Withdrawn))
 			if isBareTag(r) {
 				bareTags = append(bareTags, r.Tag)
@@ -51,7 +62,7 @@ func Releases(w world.World, days int, windowed bool) Answer {
 		}
 		figures := cadenceSection(p, w.Now, days)
 		fields := sectionsJSON(figures)
-		fields["days"], fields["releases"], fields["bare_tags"] = days, orEmpty(listed), bareTags
+		fields["days"], fields["releases"], fields["bare_tags"] = days, entries, bareTags
 		text := p.Title + "\n" + latest(p, w.Now, fields) + "\n" + sectionsText([]section{figures}, days, w.Now)
 		return text + releasesText(listed, len(bareTags), windowed, w.Now), fields
 	})
@@ -104,7 +115,11 @@ func releasesText(listed release.List, bareTags int, windowed bool, now time.Tim
 	}
 	rows := table.New("TAG", "VERSION", "CHANNEL", "KIND", "PUBLISHED", "WHERE")
 	for _, r := range shown {
-		rows.Add(r.Tag, r.Name, string(r.Channel), string(r.Kind), table.Minute(r.PublishedAt.In(now.Location())), where(r))
+		published := table.Unknown
+		if !r.PublishedAt.IsZero() {
+			published = table.Minute(r.PublishedAt.In(now.Location()))
+		}
+		rows.Add(r.Tag, r.Name, string(r.Channel), string(r.Kind), published, where(r))
 	}
 	summary := fmt.Sprintf("%s and %s with no release", table.Count(len(listed)-bareTags, "release"), table.Count(bareTags, "tag"))
 	if len(shown) < len(listed) {

@@ -1,0 +1,102 @@
+package stars
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"observe/analysis/release"
+	"observe/analysis/window"
+	"observe/analysis/world"
+	"observe/internal/fact"
+	"observe/internal/profile"
+)
+
+var (
+	today = time.Date(2026, 4, 15, 0, 0, 0, 0, time.UTC)
+	now   = today.Add(12 * time.Hour)
+)
+
+// gaining returns a project collected now, whose last gain is today's. GitHub pads the week with zeros.
+func gaining(gains ...int) *world.Project {
+	p := &world.Project{}
+	for i, gain := range append(gains, 0, 0, 0) {
+		p.Facts.StarDays = append(p.Facts.StarDays, fact.StarDay{Day: today.AddDate(0, 0, i+1-len(gains)), Gain: gain})
+	}
+	p.Facts.Record(fact.SourceStarHistory, now, nil)
+	return p
+}
+
+func check[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// https://github.com/pingcap/ossinsight/issues/483
+func TestLostStarsShowOnlyInSnapshots(t *testing.T) {
+	p := gaining(90, 5, 3)
+	p.Facts.Snapshots = []fact.Snapshot{{At: now.Add(-window.Day), Stars: 100}, {At: now, Stars: 98}}
+	got := Measure(p, now, 1)
+	check(t, "total", got.Total, &Total{Stars: 98, At: now})
+	check(t, "net", got.Net, &Net{-2, window.Last(now, 1)})
+	check(t, "today", got.GainedToday, new(3))
+	check(t, "the last whole day", got.Gains.Current, &Gains{5, 5})
+}
+
+func TestGainsCoverWholeDaysInAnyZone(t *testing.T) {
+	for _, zone := range []*time.Location{time.UTC, time.FixedZone("", 14*3600), time.FixedZone("", -12*3600)} {
+		got := Measure(gaining(1000, 1, 3, 10, 20, 500), now.In(zone), 2)
+		check(t, "current", got.Gains.Current, &Gains{30, 15})
+		check(t, "previous", got.Gains.Previous, &Gains{4, 2})
+		check(t, "acceleration", got.Acceleration, new(13.0))
+	}
+}
+
+func TestDaysNotCollectedAreNotQuietDays(t *testing.T) {
+	p := gaining(10, 20, 30, 4)
+	check(t, "the next day", Measure(p, now.Add(window.Day), 2).Gains.Current, &Gains{50, 25})
+	late := Measure(p, now.Add(3*window.Day), 2)
+	if late.Gains.Current != nil || late.Gains.LastKnown.Stars != 50 || late.GainedToday != nil || late.Acceleration != nil {
+		t.Errorf("three days on: %+v", late)
+	}
+	if nothing := Measure(&world.Project{}, now, 2); nothing.Total != nil || nothing.Net != nil || nothing.Gains.Gap != window.NotCollected {
+		t.Errorf("with nothing collected: %+v", nothing)
+	}
+}
+
+func TestTotalAtAnotherTime(t *testing.T) {
+	p := gaining(10, 20, 30, 40, 50, 60, 5)
+	p.Facts.Snapshots = []fact.Snapshot{{At: now.AddDate(0, 0, -4), Stars: 47}, {At: now, Stars: 215}}
+	for days, want := range map[int]*Total{
+		-7: nil,
+		-5: {Stars: 10, At: today.AddDate(0, 0, -5), Derived: true},
+		-3: {Stars: 47, At: now.AddDate(0, 0, -4)},
+		-1: {Stars: 150, At: today.AddDate(0, 0, -1), Derived: true},
+		30: {Stars: 215, At: now},
+	} {
+		got := Measure(p, now.AddDate(0, 0, days), 7)
+		check(t, "total", got.Total, want)
+		check(t, "today's gain", got.GainedToday, nil)
+	}
+}
+
+func TestSurges(t *testing.T) {
+	gains := slices.Concat(slices.Repeat([]int{100, 120, 90}, 10), []int{5000, 140, 900, 100, 100, 800, 100})
+	p := gaining(gains...)
+	p.Facts.Releases = []fact.Release{
+		{Tag: "v1.0.0", PublishedAt: today.AddDate(0, 0, -6).Add(time.Hour)},
+		{Tag: "v1.1.0-beta.1", PublishedAt: today.AddDate(0, 0, -1)},
+		{Tag: "v1.1.0", PublishedAt: today},
+	}
+	p.Releases = release.Join(p.Facts, profile.Semver, now)
+	check(t, "surges", Measure(p, now, 28).Unusual, []Surge{
+		{today.AddDate(0, 0, -6), 5000, 100, "v1.0.0"},
+		{today.AddDate(0, 0, -4), 900, 100, "v1.0.0"},
+		{today.AddDate(0, 0, -1), 800, 100, ""},
+	})
+	check(t, "a quiet project's few stars", Measure(gaining(append(make([]int, 30), 3, 0)...), now, 28).Unusual, []Surge{})
+}
