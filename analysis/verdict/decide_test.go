@@ -41,7 +41,7 @@ func project(ages map[string]int) *world.Project {
 }
 
 func change(key string, rank int, old string) flip.Change {
-	return flip.Change{Key: key, Rank: rank, Old: json.RawMessage(old), New: json.RawMessage(`"new"`)}
+	return flip.Change{Key: key, Rank: rank, Old: json.RawMessage(old), Keep: json.RawMessage(old), New: json.RawMessage(`"new"`)}
 }
 
 func TestDecide(t *testing.T) {

@@ -25,21 +25,18 @@ var (
 
 // pinnable reports whether the old value can be kept by a line in the settings file.
 func pinnable(change flip.Change, p *world.Project) bool {
-	// OpenClaw's schema refuses null: there, it is the absence of a value.
-	absent := string(change.Old) == "null" && p.Profile == profile.OpenClaw
-	return p.Profile.Settings.Program != "" && !change.NoKey && !absent &&
-		change.Form != fact.FormTemplate && change.Form != fact.FormWatched && plainKey.MatchString(usersKey(change.Key, p))
+	return change.Keep != nil && change.Form != fact.FormWatched && p.Profile.Settings.Program != "" && plainKey.MatchString(usersKey(change.Key, p))
 }
 
 // pin returns the command that keeps the old value, or else the line for the settings file.
 func pin(change flip.Change, p *world.Project) string {
-	if file, key, elsewhere := strings.Cut(change.Key, ":"); elsewhere && !change.NoKey {
-		return fmt.Sprintf("in %s, set %s to %s", file, key, change.Old)
+	if file, key, elsewhere := strings.Cut(change.Key, ":"); elsewhere && change.Keep != nil {
+		return fmt.Sprintf("in %s, set %s to %s", file, key, change.Keep)
 	}
 	if !pinnable(change, p) {
 		return ""
 	}
-	key, value := usersKey(change.Key, p), string(change.Old)
+	key, value := usersKey(change.Key, p), string(change.Keep)
 	command := fmt.Sprintf("%s config set %s ", p.Profile.Settings.Program, key)
 	word := strings.Trim(value, `"`)
 	switch {
@@ -68,7 +65,7 @@ func Snippet(changes []flip.Change, p *world.Project) string {
 	settings := map[string]any{}
 	for _, change := range changes {
 		var old any
-		if pinnable(change, p) && yaml.Unmarshal(change.Old, &old) == nil {
+		if pinnable(change, p) && yaml.Unmarshal(change.Keep, &old) == nil {
 			put(settings, strings.Split(usersKey(change.Key, p), "."), old)
 		}
 	}

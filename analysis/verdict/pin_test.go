@@ -18,7 +18,6 @@ func TestPin(t *testing.T) {
 		{profile.OpenClaw, "a.mode", `"on-miss"`, "openclaw config set a.mode on-miss"},
 		{profile.OpenClaw, "a.text", `"true"`, `openclaw config set a.text '"true"'`},
 		{profile.OpenClaw, "a.list", `["it's $(x)"]`, `openclaw config set a.list '["it'\''s $(x)"]'`},
-		{profile.OpenClaw, "a.limit", "null", ""},
 		{profile.OpenClaw, "a.*.b", "1", ""},
 		{profile.OpenClaw, "--a;b", "1", ""},
 		{profile.OpenClaw, "other.json:a.b", `"deny"`, `in other.json, set a.b to "deny"`},

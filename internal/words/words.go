@@ -36,7 +36,12 @@ var localizers = map[Language]func() *i18n.Localizer{
 // Say returns the sentence with that id. The values are put in as they are, so
 // the caller escapes them. A missing sentence is a fault in the program, and panics.
 func (l Language) Say(id string, with With) string {
-	return localizers[l]().MustLocalize(&i18n.LocalizeConfig{MessageID: id, TemplateData: with, PluralCount: with["Count"]})
+	sentence, err := localizers[l]().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: with, PluralCount: with["Count"]})
+	// A sentence with one form for every count comes back along with an error.
+	if sentence == "" && err != nil {
+		panic(err)
+	}
+	return sentence
 }
 
 func (l Language) load() *i18n.Localizer {
