@@ -119,16 +119,7 @@ func installSchedule(c *cli.Context) error {
 		fmt.Fprint(c.App.Writer, text)
 		return err
 	}
-	if err := schedule.Install(c.Context, s.config, jobs); err != nil {
-		return err
-	}
-	for _, job := range jobs {
-		fmt.Fprintf(c.App.Writer, "Installed %s in %s: %s.\n", job.Name, job.Scheduler, job.When)
-	}
-	for _, sentence := range schedule.Advice(s.config, jobs) {
-		fmt.Fprintln(c.App.Writer, sentence)
-	}
-	return nil
+	return installJobs(c, s.config, jobs)
 }
 
 func showSchedule(c *cli.Context) error {

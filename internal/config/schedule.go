@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net"
+	"os"
 	"strings"
 	"time"
 )
@@ -29,6 +30,17 @@ type Serve struct {
 	PasswordFile string `toml:"password_file"`
 	// Hosts are further names under which the server may be asked.
 	Hosts []string `toml:"hosts"`
+}
+
+// PasswordVariable holds the server's password, where there is no password_file.
+const PasswordVariable = "OBSERVE_SERVE_PASSWORD"
+
+// ServePassword returns the server's password; empty if there is none.
+func (c *Config) ServePassword() (string, error) {
+	if c.Serve.PasswordFile != "" {
+		return c.Secret("serve.password_file", c.Serve.PasswordFile)
+	}
+	return strings.TrimSpace(os.Getenv(PasswordVariable)), nil
 }
 
 // ParseTimeOfDay reads a time like 9:00 or 9:30pm, and returns it as 15:04.

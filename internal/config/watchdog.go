@@ -73,7 +73,7 @@ func (c *Config) completeProbes(w *Watchdog, key string) error {
 	if err := c.label(key+".name", &w.Name); err != nil {
 		return err
 	}
-	kinds := []string{"other", "openclaw", "hermes", "hkclaw"}
+	kinds := []string{"other", KindOpenClaw, KindHermes, KindHkclaw}
 	if name := strings.TrimSuffix(w.Name, "-lite"); w.Kind == "" && slices.Contains(kinds, name) {
 		w.Kind = name
 	}
@@ -95,7 +95,9 @@ func (c *Config) completeProbes(w *Watchdog, key string) error {
 		return c.wrong(key+".port", "write a number from 1 to 65535")
 	case w.Kind == "other" && w.HealthURL+w.PIDFile+w.Process+w.Heartbeat == "" && w.Port == 0 && len(w.Command) == 0:
 		return c.wrong(key, "has nothing to check; give health_url, port, pid_file, process, heartbeat or command")
-	case w.Kind == "hkclaw" && w.Home == "" && w.HealthURL == "":
+	case w.Kind == KindOpenClaw && w.Home != "" && w.HealthURL == "":
+		return c.wrong(key+".health_url", "is missing; an OpenClaw in a home of its own needs it")
+	case w.Kind == KindHkclaw && w.Home == "" && w.HealthURL == "":
 		return c.wrong(key+".home", "give hkclaw-lite's project folder, which holds .hkclaw-lite")
 	}
 	return nil
@@ -161,4 +163,26 @@ func (c *Config) completeReminders() error {
 		}
 	}
 	return nil
+}
+
+// HasReminders reports whether the config names a backup or a secret to warn of.
+func (c *Config) HasReminders() bool { return len(c.BackupAges)+len(c.SecretExpiries) > 0 }
+
+// SelectWatchdogs returns the watchdog with that name, or all of them if name is empty.
+// A config with nothing to watch is an error, since silence would read as health.
+func (c *Config) SelectWatchdogs(name string) ([]Watchdog, error) {
+	if len(c.Watchdogs) == 0 && (name != "" || !c.HasReminders()) {
+		return nil, c.wrong("watchdog", "there is nothing to watch; add a [[watchdog]] table with a name, like \"openclaw\"")
+	}
+	if name == "" {
+		return c.Watchdogs, nil
+	}
+	var names []string
+	for _, w := range c.Watchdogs {
+		if strings.EqualFold(w.Name, name) {
+			return []Watchdog{w}, nil
+		}
+		names = append(names, w.Name)
+	}
+	return nil, c.wrong("watchdog", "none is named %q; choose one of %s", name, strings.Join(names, ", "))
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"observe/internal/config"
+	"observe/internal/gateway"
 )
 
 // Job is one command that one scheduler repeats.
@@ -98,7 +99,7 @@ func jobsOf(cfg *config.Config, request Request, program string) []Job {
 			add("-watchdog-"+w.Name, checker, When{Every: w.Every.Duration}, "watchdog", "--name", w.Name)
 		}
 	}
-	if len(cfg.Watchdogs) == 0 && len(cfg.BackupAges)+len(cfg.SecretExpiries) > 0 {
+	if len(cfg.Watchdogs) == 0 && cfg.HasReminders() {
 		add("-watchdog", chosen, When{Every: time.Hour}, "watchdog")
 	}
 	return jobs
@@ -168,6 +169,9 @@ func Advice(cfg *config.Config, jobs []Job) []string {
 	}
 	if cfg.GitHub.TokenFile == "" && os.Getenv("GITHUB_TOKEN")+os.Getenv("GH_TOKEN") != "" {
 		advice = append(advice, "A job holds no secret, so it lacks this shell's GitHub token; set github.token_file.")
+	}
+	if gateway.LeansOnShell(cfg, cfg.Gateway) {
+		advice = append(advice, "A job holds no secret, so it lacks the gateway's, which only this shell has; set gateway.token_file.")
 	}
 	if slices.ContainsFunc(carriedAddresses, func(name string) bool { return strings.Contains(os.Getenv(name), "@") }) {
 		advice = append(advice, "The proxy's address holds a password, so it is left out; set it in the scheduler's own environment.")

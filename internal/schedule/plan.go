@@ -16,6 +16,8 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
+
+	"observe/internal/program"
 )
 
 // jobTimeout ends a job that is stuck. The next one finishes its work.
@@ -109,9 +111,9 @@ func ask(ctx context.Context, arguments ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	var stderr bytes.Buffer
-	program := exec.CommandContext(ctx, arguments[0], arguments[1:]...)
-	program.Stderr, program.WaitDelay = &stderr, time.Second
-	stdout, err := program.Output()
+	child := program.Command(ctx, arguments[0], arguments[1:]...)
+	child.Stderr = &stderr
+	stdout, err := child.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("%s is not on PATH", arguments[0])

@@ -62,8 +62,9 @@ func serviceUnit(job Job) string {
 func timerUnit(job Job) string {
 	// An interval starts anew with each login or boot, which makes up a missed run.
 	rhythm := fmt.Sprintf("OnActiveSec=1min\nOnUnitActiveSec=%.0fmin", job.When.Every.Minutes())
-	if hours, minutes := job.When.fields(); hours != "" {
-		rhythm = strings.TrimSpace(fmt.Sprintf("OnCalendar=*-*-* %s:%s:00 %s", hours, minutes, job.When.Zone)) + "\nPersistent=true"
+	if hours, minutes := job.When.slots(); hours != nil {
+		clock := field(hours, 24, "00", "%02d") + ":" + field(minutes, 60, "00", "%02d")
+		rhythm = strings.TrimSpace("OnCalendar=*-*-* "+clock+":00 "+job.When.Zone) + "\nPersistent=true"
 	}
 	return fmt.Sprintf("[Unit]\nDescription=%s, %s\n\n[Timer]\n%s\n\n[Install]\nWantedBy=timers.target\n", job.Name, job.When, rhythm)
 }

@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -92,26 +91,24 @@ func steps(step, end int) []int {
 	return values
 }
 
-// fields returns the slots as cron and systemd write them; both are empty if there are none.
-func (w When) fields() (hours, minutes string) {
-	list := func(values []int, all int) string {
-		if len(values) == all {
-			return "*"
-		}
-		var numbers []string
-		for _, value := range values {
-			numbers = append(numbers, strconv.Itoa(value))
-		}
-		return strings.Join(numbers, ",")
+// field writes the hours or the minutes of slots. cron starts a repetition with "*", and systemd with "00".
+func field(values []int, all int, start, number string) string {
+	switch len(values) {
+	case all:
+		return "*"
+	case 1:
+		return fmt.Sprintf(number, values[0])
 	}
-	h, m := w.slots()
-	return list(h, 24), list(m, 60)
+	return fmt.Sprintf("%s/%d", start, values[1])
 }
 
 // cron returns the slots as a cron expression, if there are any.
 func (w When) cron() (expression string, ok bool) {
-	hours, minutes := w.fields()
-	return minutes + " " + hours + " * * *", hours != ""
+	hours, minutes := w.slots()
+	if hours == nil {
+		return "", false
+	}
+	return field(minutes, 60, "*", "%d") + " " + field(hours, 24, "*", "%d") + " * * *", true
 }
 
 // in restates the rhythm for a scheduler that knows only one zone, at the present offset between the two.
