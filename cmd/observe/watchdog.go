@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"observe/internal/config"
+	"observe/internal/progress"
+	"observe/internal/watchdog"
+	"observe/reports/table"
+)
+
+func watchdogCommand() *cli.Command {
+	flags := func(more ...cli.Flag) []cli.Flag {
+		return append(more, &cli.StringFlag{Name: "name", Usage: "only the watchdog `NAME`"}, nowFlag())
+	}
+	return &cli.Command{
+		Name:  "watchdog",
+		Usage: "check the gateways, and restart one that is down",
+		Description: `Checks each [[watchdog]] of the config, and prints nothing while all is well.
+One that stays down for its grace time is restarted, if the config says how,
+and you get one message. It also warns of old backups and expiring secrets.
+
+  observe watchdog --name openclaw --dry-run`,
+		Flags:  flags(&cli.BoolFlag{Name: "dry-run", Usage: "probe once, and say what would be done", DisableDefaultText: true}),
+		Action: runWatchdog,
+		Subcommands: []*cli.Command{{
+			Name:        "pause",
+			Usage:       "leave the gateways alone for a time, as during an upgrade",
+			ArgsUsage:   "LENGTH",
+			Description: "  observe watchdog pause --name openclaw 30m",
+			Flags:       flags(),
+			Action:      pauseWatchdog,
+		}, {
+			Name:        "resume",
+			Usage:       "end a pause",
+			Description: "  observe watchdog resume",
+			Flags:       flags(),
+			Action:      func(c *cli.Context) error { return setPause(c, 0) },
+		}},
+	}
+}
+
+// shift is how far --now is from the clock, for a command that outlasts the instant.
+func (s setting) shift(c *cli.Context) time.Duration {
+	if c.IsSet("now") {
+		return time.Until(s.now)
+	}
+	return 0
+}
+
+// watchdogsOf returns the watchdogs that --name selects, before or after the verb.
+func watchdogsOf(c *cli.Context, cfg *config.Config) ([]config.Watchdog, error) {
+	for _, level := range c.Lineage() {
+		if name := level.String("name"); name != "" {
+			return cfg.SelectWatchdogs(name)
+		}
+	}
+	return cfg.SelectWatchdogs("")
+}
+
+func runWatchdog(c *cli.Context) error {
+	s, err := settingOf(c)
+	if err != nil {
+		return err
+	}
+	watchdogs, err := watchdogsOf(c, s.config)
+	if err != nil {
+		return err
+	}
+	watch := watchdog.Watch{Config: s.config, Store: s.store, Shift: s.shift(c), Stdout: c.App.Writer, Progress: progress.On(c.App.ErrWriter)}
+	if !c.Bool("dry-run") {
+		return watch.Check(c.Context, watchdogs)
+	}
+	lines, err := watch.Rehearse(c.Context, watchdogs)
+	for _, line := range lines {
+		fmt.Fprintln(c.App.Writer, table.Safe(line))
+	}
+	return err
+}
+
+func pauseWatchdog(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return usagef("give one length of time, after any flag: observe watchdog pause --name openclaw 30m")
+	}
+	length, err := config.ParseDuration(c.Args().First())
+	if err != nil {
+		return usageError{err}
+	}
+	return setPause(c, length)
+}
+
+func setPause(c *cli.Context, length time.Duration) error {
+	if c.Bool("dry-run") {
+		return usagef("--dry-run is for a check, not for %s", c.Command.Name)
+	}
+	s, err := settingOf(c)
+	if err != nil {
+		return err
+	}
+	watchdogs, err := watchdogsOf(c, s.config)
+	if err != nil {
+		return err
+	}
+	if len(watchdogs) == 0 {
+		return usagef("the config has no [[watchdog]] to %s", c.Command.Name)
+	}
+	until := s.now.Add(length)
+	if err := watchdog.Pause(s.store, watchdogs, s.now, until); err != nil {
+		return err
+	}
+	var names []string
+	for _, w := range watchdogs {
+		names = append(names, w.Name)
+	}
+	if length == 0 {
+		fmt.Fprintf(c.App.Writer, "Watching %s again.\n", strings.Join(names, ", "))
+	} else {
+		fmt.Fprintf(c.App.Writer, "Leaving %s alone until %s.\n", strings.Join(names, ", "), table.Minute(until))
+	}
+	return nil
+}

@@ -1,0 +1,233 @@
+package watchdog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/store"
+)
+
+const (
+	// firstBackoff is the wait after a restart that did not help. It doubles, up to an hour.
+	firstBackoff = 5 * time.Minute
+	// leastStartTime is how long a restart is given to show any sign of life.
+	leastStartTime = 30 * time.Second
+	// endlessStart is how long a gateway may be starting or draining before the user is told.
+	endlessStart = 30 * time.Minute
+	// steadyPolls is how many healthy answers in a row make a recovery.
+	steadyPolls = 3
+)
+
+// obstacle is a reason not to restart. Its value names its sentence in the catalog.
+type obstacle string
+
+const (
+	noObstacle   obstacle = ""
+	noRestart    obstacle = "no_restart"
+	ownHost      obstacle = "own_host"
+	capped       obstacle = "capped"
+	backingOff   obstacle = "backing_off"
+	cannotLaunch obstacle = "cannot_launch"
+)
+
+// guard is one check of one gateway. It holds that gateway's lock.
+type guard struct {
+	*Watch
+	w config.Watchdog
+	state
+	// spoke is set once it has put a message in the outbox.
+	spoke bool
+}
+
+// check sees a gateway that is down through its grace time, its restart and its recovery.
+func (g *guard) check(ctx context.Context) error {
+	seenAt := g.now()
+	e := probe(ctx, g.w)
+	if g.conditionOf(e).down() && (!g.Told || g.obstacle(e) == noObstacle) {
+		e = g.awaitGrace(ctx, e)
+	}
+	if paused, err := g.paused(g.w); paused || err != nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+
+	condition := g.conditionOf(e)
+	changed := g.see(condition, e.version)
+	switch {
+	case condition.down():
+		return g.revive(ctx, e, seenAt, changed)
+	case condition == Healthy && g.Outage != nil:
+		return g.recovered(g.now(), true)
+	case condition == Unknown:
+		return errors.Join(fmt.Errorf("cannot check %s: %w", g.w.Name, e.problem), g.warn(g.unchecked()))
+	case condition == Starting && g.now().Sub(g.Since) > max(endlessStart, g.w.StartTime.Duration):
+		return g.warn(g.stillStarting())
+	case changed:
+		return g.save(nil)
+	}
+	return nil
+}
+
+func (g *guard) conditionOf(e *evidence) Condition { return e.condition(g.w.StartTime.Duration) }
+
+// see notes what a probe found, and reports whether it is new.
+func (g *guard) see(condition Condition, version string) bool {
+	changed := condition != g.Condition || version != "" && version != g.Version
+	if condition != g.Condition {
+		g.Condition, g.Since, g.Warned = condition, g.now(), false
+	}
+	g.Version = cmp.Or(version, g.Version)
+	return changed
+}
+
+// awaitGrace probes until the gateway is no longer down, or has been for the whole grace time.
+func (g *guard) awaitGrace(ctx context.Context, e *evidence) *evidence {
+	g.Progress.Doing(fmt.Sprintf("%s is %s; giving it %s", g.w.Name, g.conditionOf(e), g.w.Grace))
+	for end := time.Now().Add(g.w.Grace.Duration); g.conditionOf(e).down() && time.Now().Before(end) && g.rest(ctx); {
+		e = probe(ctx, g.w)
+	}
+	return e
+}
+
+// rest waits between two probes, and reports whether to go on.
+func (g *guard) rest(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(min(max(g.w.Grace.Duration/10, 50*time.Millisecond), 3*time.Second)):
+		return true
+	}
+}
+
+func (g *guard) obstacle(e *evidence) obstacle {
+	g.Restarts = slices.DeleteFunc(g.Restarts, func(at time.Time) bool { return g.now().Sub(at).Abs() >= time.Hour })
+	switch wait := g.RetryAt.Sub(g.now()); {
+	case len(g.w.Restart) == 0:
+		return noRestart
+	case e.runsUs(g.w):
+		return ownHost
+	case len(g.Restarts) >= *g.w.RestartsPerHour:
+		return capped
+	case wait > 0 && wait <= time.Hour+g.w.StartTime.Duration: // any longer, and the clock has been set back
+		return backingOff
+	}
+	return noObstacle
+}
+
+// revive acts on a gateway that has been down for its grace time.
+func (g *guard) revive(ctx context.Context, e *evidence, seenAt time.Time, changed bool) error {
+	if g.Outage == nil {
+		version := cmp.Or(g.Version, installedVersion(g.Config, g.w))
+		g.Outage = &fact.Incident{Gateway: g.w.Name, Version: version, DownAt: seenAt, Hung: g.Condition == Hung}
+	}
+	if why := g.obstacle(e); why != noObstacle {
+		if g.Told && !changed {
+			return nil
+		}
+		return g.giveUp(why)
+	}
+
+	// The restart is on disk before it is run, so that a killed check still counts it.
+	g.Restarts, g.Outage.Restarts = append(g.Restarts, g.now()), g.Outage.Restarts+1
+	g.RetryAt = g.now().Add(g.backoff())
+	if err := g.save(nil); err != nil {
+		return err
+	}
+	g.Progress.Doing("restarting " + g.w.Name)
+	ended, err := launch(g.Config, g.w)
+	if err != nil {
+		return errors.Join(fmt.Errorf("%s: %w", g.w.Name, err), g.giveUp(cannotLaunch))
+	}
+	upAt, isReady := g.awaitRecovery(ctx, ended)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case g.Condition == Healthy:
+		return g.recovered(upAt, isReady)
+	case g.Condition == Starting: // a later check will see how it ends
+		return g.save(nil)
+	}
+	g.RetryAt = g.now().Add(g.backoff())
+	return g.giveUp(backingOff)
+}
+
+func (g *guard) backoff() time.Duration {
+	return min(firstBackoff<<min(g.Outage.Restarts-1, 4), time.Hour)
+}
+
+// awaitRecovery probes until the gateway is steadily healthy and ready, or its start time
+// is over. It stops sooner if the command has ended and nothing has stirred since.
+func (g *guard) awaitRecovery(ctx context.Context, ended <-chan struct{}) (upAt time.Time, isReady bool) {
+	began := time.Now()
+	stirred, steady := began, 0
+	for g.rest(ctx) {
+		e := probe(ctx, g.w)
+		g.see(g.conditionOf(e), e.version)
+		if steady++; g.Condition != Healthy {
+			steady = 0
+		} else if steady == 1 {
+			upAt = g.now()
+		}
+		if steady >= steadyPolls && ready(ctx, g.w) {
+			return upAt, true
+		}
+		select {
+		case <-ended:
+			if !g.Condition.down() {
+				stirred = time.Now()
+			}
+		default:
+			stirred = time.Now()
+		}
+		if time.Since(began) > g.w.StartTime.Duration || time.Since(stirred) > max(g.w.Grace.Duration, leastStartTime) {
+			break
+		}
+	}
+	return upAt, false
+}
+
+func (g *guard) recovered(upAt time.Time, isReady bool) error {
+	g.Outage.UpAt = upAt
+	return g.save(g.back(isReady))
+}
+
+// giveUp tells the user, once in an outage, that the gateway stays down.
+func (g *guard) giveUp(why obstacle) error {
+	if g.Told {
+		return g.save(nil)
+	}
+	g.Told = true
+	return g.save(g.staysDown(why))
+}
+
+// warn tells the user once of the present condition.
+func (g *guard) warn(m *message) error {
+	if g.Warned {
+		return nil
+	}
+	g.Warned = true
+	return g.save(m)
+}
+
+// save stores the state, the outage and a message together, so that a kill can neither lose nor repeat one.
+func (g *guard) save(m *message) error {
+	incident := g.Outage
+	if incident != nil && !incident.UpAt.IsZero() {
+		g.Outage, g.Told, g.RetryAt = nil, false, time.Time{}
+	}
+	g.spoke = g.spoke || m != nil
+	return g.Store.Update(func(tx *store.Tx) (err error) {
+		if incident != nil {
+			err = tx.SetIncident(*incident)
+		}
+		if m != nil {
+			err = errors.Join(err, m.post(tx, g.now()))
+		}
+		return errors.Join(err, tx.SetState(stateKey(g.w.Name), g.state))
+	})
+}
