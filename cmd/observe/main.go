@@ -55,6 +55,9 @@ func commands() []*cli.Command {
 		outboxCommand(),
 		backupCommand(),
 		scheduleCommand(),
+		statusCommand(),
+		serveCommand(),
+		watchdogCommand(),
 	}
 }
 

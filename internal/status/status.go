@@ -1,0 +1,130 @@
+// Package status tells how observe itself is doing. It reads the store and a few
+// small files; it starts no program and uses no network.
+package status
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/schedule"
+	"observe/internal/store"
+	"observe/internal/watchdog"
+)
+
+// shown is how many of the last runs and outages are listed.
+const shown = 5
+
+// Status is the answer of `observe status`. A time that is nil is unknown or does not apply.
+type Status struct {
+	Now time.Time `json:"now"`
+	// Runs and Incidents come newest first.
+	Runs    []fact.Run `json:"runs"`
+	Sources []Source   `json:"sources"`
+	// PendingEntries have not reached the note yet.
+	PendingEntries []Entry `json:"pending_entries"`
+	// Outbox holds the messages that are not known to have been sent.
+	Outbox    []Parcel           `json:"outbox"`
+	NextRun   *time.Time         `json:"next_run"`
+	Schedule  []schedule.Turn    `json:"schedule"`
+	Watchdogs []watchdog.Summary `json:"watchdogs"`
+	Incidents []fact.Incident    `json:"incidents"`
+}
+
+// Source is how one source of one project last answered.
+type Source struct {
+	Project      string      `json:"project"`
+	Source       fact.Source `json:"source"`
+	AnsweredAt   *time.Time  `json:"answered_at"`
+	Stale        bool        `json:"stale"`
+	FailingSince *time.Time  `json:"failing_since"`
+	Cause        string      `json:"cause,omitempty"`
+}
+
+// Entry is an entry of the ledger.
+type Entry struct {
+	ID       string    `json:"id"`
+	At       time.Time `json:"at"`
+	Headline string    `json:"headline"`
+}
+
+// Parcel is a message in the outbox.
+type Parcel struct {
+	Entry
+	State   fact.ParcelState `json:"state"`
+	RetryAt *time.Time       `json:"retry_at"`
+	Cause   string           `json:"cause,omitempty"`
+}
+
+// Read returns the status at now.
+func Read(cfg *config.Config, st *store.Store, now time.Time) (Status, error) {
+	s := Status{Now: now, Sources: []Source{}, PendingEntries: []Entry{}, Outbox: []Parcel{}}
+	err := st.View(func(tx *store.Tx) (err error) {
+		s.Watchdogs, err = watchdog.Summaries(cfg, tx, now)
+		return errors.Join(err, s.readPast(tx), s.readSources(tx, cfg.Projects), s.readUnfinished(tx))
+	})
+	if err != nil {
+		return s, err
+	}
+	s.Schedule, err = schedule.Turns(cfg, now)
+	for _, turn := range s.Schedule {
+		if turn.IsRun && (s.NextRun == nil || turn.At.Before(*s.NextRun)) {
+			s.NextRun = &turn.At
+		}
+	}
+	return s, err
+}
+
+func (s *Status) readPast(tx *store.Tx) error {
+	runs, runsErr := tx.Runs()
+	incidents, err := tx.Incidents()
+	s.Runs = newest(slices.DeleteFunc(runs, func(r fact.Run) bool { return r.At.After(s.Now) }))
+	s.Incidents = newest(slices.DeleteFunc(incidents, func(i fact.Incident) bool { return i.DownAt.After(s.Now) }))
+	return errors.Join(runsErr, err)
+}
+
+func newest[T any](oldestFirst []T) []T {
+	last := append([]T{}, oldestFirst[max(0, len(oldestFirst)-shown):]...)
+	slices.Reverse(last)
+	return last
+}
+
+func (s *Status) readSources(tx *store.Tx, projects []config.Project) error {
+	for _, p := range projects {
+		facts, err := tx.Project(p.Name)
+		if err != nil {
+			return err
+		}
+		for _, source := range fact.Sources {
+			if state, asked := facts.Sources[source]; asked {
+				s.Sources = append(s.Sources, Source{p.Name, source, s.known(state.AnsweredAt), state.Stale(), s.known(state.FailingSince), state.Cause})
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Status) readUnfinished(tx *store.Tx) error {
+	entries, entriesErr := tx.Entries()
+	for _, e := range entries {
+		if e.Pending {
+			s.PendingEntries = append(s.PendingEntries, Entry{e.ID, e.At, e.Headline})
+		}
+	}
+	parcels, err := tx.Parcels()
+	for _, p := range parcels {
+		if p.State != fact.ParcelSent {
+			s.Outbox = append(s.Outbox, Parcel{Entry{p.ID, p.At, p.Digest.Headline}, p.State, s.known(p.RetryAt), p.Cause})
+		}
+	}
+	return errors.Join(entriesErr, err)
+}
+
+func (s *Status) known(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return new(t.In(s.Now.Location()))
+}
