@@ -80,11 +80,7 @@ func (w writer) properties() string {
 		}
 	}
 	if projects := prose.Pressing(w.j.Projects); len(projects) > 0 && w.j.Kind != judge.KindOwn {
-		p := projects[0]
-		call := p.Call
-		if p.Occasion == judge.EarlierSettled {
-			call = *call.Settled
-		}
+		p, call := projects[0], projects[0].Headed()
 		add("PROJECT", p.Name)
 		add("RELEASE", call.To.Name)
 		add("VERDICT", string(call.Verdict))
@@ -116,7 +112,7 @@ func (w writer) calls() string {
 		case p.Occasion != "":
 			items = append(items, w.newCall(p))
 		case w.j.Review || w.j.Kind != judge.KindNews || projects[0].Occasion == "":
-			items = append(items, item(w.StandingCall(p)))
+			items = append(items, item(w.StandingCall(p), w.standing(p, w.j.Review)...))
 		}
 	}
 	return strings.Join(items, "\n")
@@ -124,15 +120,25 @@ func (w writer) calls() string {
 
 func (w writer) newCall(p judge.Project) string {
 	call := w.labelled("call", w.LinkedCall(p.Title, p.Call)+". "+w.Reason(p.Call))
+	// Beside a comparison is the better place for these.
+	below := w.standing(p, p.Defaults == nil && (w.j.Review || p.Occasion == judge.FirstSeen || p.Occasion == judge.NewStable))
 	if w.j.Kind == judge.KindReconstructed { // it is too late for advice
-		return item(call)
+		return item(call, below...)
 	}
-	return item(call,
-		w.labelled("settled", w.Settled(p.Call)),
+	return item(call, append(below,
 		w.labelled("last_call", w.LastCall(p)),
-		w.labelled("to_do", w.Advice(p.Name, p.Call)),
+		w.labelled("settled", w.Settled(p.Call)),
+		w.labelled("to_do", w.todo(p)),
 		w.labelled("look_again", w.LookAgain(p.Call)),
-	)
+	)...)
+}
+
+// todo is the advice on the newest release, unless the news is that an earlier one can be taken.
+func (w writer) todo(p judge.Project) string {
+	if p.Occasion == judge.EarlierSettled {
+		return w.Say("advice.earlier", words.With{"Version": w.Text(p.Headed().To.Name)})
+	}
+	return w.Advice(p.Name, p.Call)
 }
 
 func (w writer) labelled(label, text string) string {

@@ -92,7 +92,7 @@ func defuse(text string) string {
 			defused.WriteString(gap)
 		}
 		defused.WriteRune(r)
-		if r == '<' || r == '[' && !strings.HasPrefix(text[i+1:], `"`) {
+		if r == '<' || r == '[' && !strings.HasPrefix(text[i+1:], `"`) || r == ']' && strings.HasPrefix(text[i+1:], "]") {
 			defused.WriteString(gap)
 		}
 	}

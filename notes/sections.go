@@ -30,7 +30,7 @@ func (w writer) changes() string {
 			list(w.Releases(p, judge.Removed, judge.Published, judge.Promoted)),
 			w.comparison(p),
 			w.coming(p),
-			list(w.standing(p)),
+			list(w.standing(p, p.Defaults != nil)),
 			list(w.Releases(p, judge.OtherLine, judge.Unrecognised)),
 			list([]string{w.Recovered(p)}),
 		)
@@ -79,9 +79,9 @@ func (w writer) coming(p judge.Project) string {
 	return item(w.Say("change.coming", words.With{"Title": w.Text(p.Title)}), below...)
 }
 
-// standing states the always-reported keys beside a comparison, and in a review.
-func (w writer) standing(p judge.Project) []string {
-	if p.Defaults == nil && p.Occasion != judge.FirstSeen && !w.j.Review {
+// standing states the always-reported keys, if this is the place for them.
+func (w writer) standing(p judge.Project, here bool) []string {
+	if !here {
 		return nil
 	}
 	var lines []string
@@ -145,7 +145,7 @@ func (w writer) rows() [][]string {
 func (w writer) gaps() string {
 	var lines []string
 	for _, p := range w.j.Projects {
-		lines = append(lines, w.Stale(p)...)
+		lines = append(lines, w.Stale(p.Title, p.Stale)...)
 		if p.Occasion != "" {
 			lines = append(lines, w.Limits(p)...)
 		}

@@ -25,6 +25,24 @@ func (d *docket) hearCall() {
 	if !d.first() {
 		d.Fate = d.fate()
 	}
+	if d.Call.Settled == nil && d.Call.Baseline == verdict.Previous && d.Call.Obstacle != Unlisted {
+		d.Call.Settled = d.recallSettled()
+	}
+}
+
+// recallSettled returns the newest release that has settled, with the verdict that an
+// entry gave it. A baseline that moves with each stable has left that release behind.
+func (d *docket) recallSettled() *Call {
+	settled, _ := verdict.Settled(d.p, d.call.From, d.call.To, d.now)
+	i := slices.IndexFunc(d.memory.Earlier, func(v Verdict) bool { return v.Tag == settled.Tag })
+	if i < 0 || settled.Tag == "" {
+		return nil
+	}
+	call := &Call{Verdict: d.memory.Earlier[i].Verdict, To: name(d.p, settled), Baseline: verdict.Previous}
+	if call.Verdict == verdict.Wait {
+		call.Verdict = verdict.Candidate
+	}
+	return call
 }
 
 func (d *docket) occasion() Occasion {
@@ -99,7 +117,7 @@ func (d *docket) passingFault() bool {
 	}
 	// A scheduler's environment may hide the install that a shell finds, and a settings file may be half edited.
 	versionLost := d.Last.Baseline == verdict.Running && d.Call.Baseline != verdict.Running && d.Call.From.Tag != d.Last.From.Tag
-	settingsLost := d.p.Install.Problem != "" && d.Call.Verdict == verdict.Review
+	settingsLost := d.Last.SettingsRead && !d.Call.SettingsRead && d.Call.Verdict == verdict.Review
 	return d.Last.Verdict != verdict.Unknown && (versionLost || settingsLost)
 }
 

@@ -11,11 +11,14 @@ import (
 	"observe/analysis/flip"
 	"observe/analysis/release"
 	"observe/analysis/verdict"
-	"observe/analysis/version"
 )
 
-// listedChanges is how many changed defaults of one project an entry spells out.
-const listedChanges = 12
+const (
+	// listedChanges is how many changed defaults of one project an entry spells out.
+	listedChanges = 12
+	// patience is how long a baseline that cannot be read is kept.
+	patience = 30 * day
+)
 
 // hearDefaults finds the changed defaults that no entry has told of.
 func (d *docket) hearDefaults() error {
@@ -35,45 +38,64 @@ func (d *docket) hearDefaults() error {
 }
 
 // compare tells what changes since the last stable that an entry compared. Where
-// the call rests on something else that is new, it tells all that the call rests on.
+// the call starts from something new, it tells all that the call rests on.
 func (d *docket) compare(history flip.History) {
 	if d.call.Verdict == verdict.Unknown {
-		if d.memory.StuckSince.IsZero() && d.Call.Obstacle != Unlisted {
-			d.memory.StuckSince = d.now
-		}
-		if d.Call.Baseline != verdict.Running && newer(d.p, d.Call.From.Tag, d.memory.Compared) {
-			d.memory.Compared, d.memory.StuckSince = d.Call.From.Tag, d.now
-		}
+		d.compareLastStep(history)
 		return
 	}
 	span := d.call
 	told, found := stableUpTo(d.p, d.line(), d.memory.Compared)
-	switch {
-	case d.first() || d.Occasion == Moved || d.Occasion == Revised || !found:
-	case d.moved() && d.call.Verdict != verdict.Current && version.Compare(d.call.From.Version, told.Version) < 0:
-	case told.Tag != span.From.Tag:
+	anew := !found || d.first() || d.Occasion == Moved || d.Occasion == Revised
+	if !anew && told.Tag != span.From.Tag {
 		if step := verdict.Between(d.p, told, span.To, d.now); step.Verdict != verdict.Unknown {
 			span = step
 		}
 	}
 	d.memory.Compared, d.memory.StuckSince = d.Call.To.Tag, time.Time{}
-	if span.Tracked && span.Verdict != verdict.Current {
-		d.Defaults = d.comparison(span, history)
+	d.Defaults = d.comparison(span, history)
+}
+
+// compareLastStep tells what a new stable changes from the one before, when the
+// whole comparison cannot be made. If that goes on for long, the fault lies with
+// the baseline and will not mend, and the next comparison starts from here.
+func (d *docket) compareLastStep(history flip.History) {
+	if d.memory.StuckSince.IsZero() {
+		d.memory.StuckSince = d.now
+	}
+	if d.memory.Compared == "" {
+		d.memory.Compared = d.Call.From.Tag
+	}
+	last, found := d.p.Releases.Find(d.Last.To.Tag)
+	if !found || d.Occasion != NewStable || d.Call.Obstacle == Unlisted {
+		return
+	}
+	if step := verdict.Between(d.p, last, d.call.To, d.now); step.Verdict != verdict.Unknown {
+		d.Defaults = d.comparison(step, history)
+		if d.now.Sub(d.memory.StuckSince) >= patience {
+			d.memory.Compared, d.memory.StuckSince = d.Call.To.Tag, time.Time{}
+		}
 	}
 }
 
+// comparison is nil if the call compares no defaults.
 func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison {
+	if !span.Tracked || span.Verdict == verdict.Current {
+		return nil
+	}
 	c := &Comparison{From: name(d.p, span.From), To: name(d.p, span.To), Gaps: len(span.Difference.Gaps)}
-	var important []flip.Change
+	var important, set []flip.Change
 	for _, change := range span.Difference.Changes {
-		if change.Important() {
+		switch {
+		case change.Important() && change.SetByUser:
+			set = append(set, change)
+		case change.Important():
 			important = append(important, change)
-		} else if change.Rank == 3 {
+		case change.Rank == 3:
 			c.Lesser++
 		}
 	}
-	// What reaches the user comes first.
-	slices.SortStableFunc(important, func(a, b flip.Change) int { return order(a.SetByUser) - order(b.SetByUser) })
+	important = append(important, set...) // what reaches the user comes first
 	c.More = max(0, len(important)-listedChanges)
 	for _, change := range important[:len(important)-c.More] {
 		c.Changes = append(c.Changes, d.place(change, history))
@@ -82,13 +104,6 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 		c.Schemas = append(c.Schemas, flip.SchemaChange{Name: Redact(schema.Name), Old: short(schema.Old), New: short(schema.New), Evidence: address(schema.Evidence)})
 	}
 	return c
-}
-
-func order(last bool) int {
-	if last {
-		return 1
-	}
-	return 0
 }
 
 // place adds the versions in which a change first came, where history knows them exactly.

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"time"
 
 	"observe/analysis/verdict"
@@ -21,7 +22,7 @@ type docket struct {
 
 func open(p *world.Project, call verdict.Call, kept ProjectMemory, now time.Time) *docket {
 	d := &docket{p: p, call: call, now: now, memory: kept.clone()}
-	d.Project = Project{Name: p.Name, Title: p.Title, URL: p.URL, Call: Brief(p, call), Last: kept.Call}
+	d.Project = Project{Name: p.Name, Title: Redact(p.Title), URL: p.URL, Call: Brief(p, call), Last: kept.Call}
 	if d.first() {
 		d.memory.Floor, d.memory.Compared = now, call.From.Tag
 	}
@@ -72,7 +73,9 @@ func (d *docket) remember(entry Entry) ProjectMemory {
 	if d.Occasion != "" {
 		from, to := d.Call.From, d.Call.To
 		from.URL, to.URL = "", ""
-		d.memory.Call = Said{entry, d.Call.Verdict, from, to, d.Call.Baseline, d.Last.Candidate}
+		d.memory.Call = Said{entry, d.Call.Verdict, from, to, d.Call.Baseline, d.Call.SettingsRead, d.Last.Candidate}
+		others := slices.DeleteFunc(slices.Clone(d.memory.Earlier), func(v Verdict) bool { return v.Tag == to.Tag })
+		d.memory.Earlier = append([]Verdict{{to.Tag, d.Call.Verdict}}, others[:min(len(others), keptCalls-1)]...)
 		if tag := d.Call.earlierCandidate(); tag != "" {
 			d.memory.Call.Candidate = tag
 		}

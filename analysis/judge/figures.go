@@ -13,8 +13,9 @@ import (
 )
 
 const (
+	// PaceDays is the window of most figures, and of their trends.
+	PaceDays = 28
 	weekDays = 7
-	paceDays = 28
 	// oldestTotal is how old a count of stars may be and still stand for the present.
 	oldestTotal = 2 * day
 	// listedOverlaps is how many pairs of projects an entry tells of.
@@ -61,7 +62,7 @@ func (j *Judgement) measure(w world.World) {
 	census := people.NewCensus(w)
 	titles := map[string]string{}
 	for i, p := range w.Projects {
-		j.Projects[i].Figures, titles[p.Name] = figures(p, census, w.Now, j.Review), p.Title
+		j.Projects[i].Figures, titles[p.Name] = figures(p, census, w.Now, j.Review), j.Projects[i].Title
 	}
 	for _, pair := range census.Pairs(people.Scope{Days: people.OverlapDays}) {
 		o := Overlap{A: titles[pair.A], B: titles[pair.B]}
@@ -77,13 +78,13 @@ func (j *Judgement) measure(w world.World) {
 
 // figures measures a project's pace, attention and people; for a review, in more detail.
 func figures(p *world.Project, census *people.Census, now time.Time, review bool) []Figure {
-	releases, attention := cadence.Measure(p, now, paceDays), stars.Measure(p, now, paceDays)
-	month, quarter := census.Activity(p.Name, paceDays), census.Activity(p.Name, people.OverlapDays)
+	releases, attention := cadence.Measure(p, now, PaceDays), stars.Measure(p, now, PaceDays)
+	month, quarter := census.Activity(p.Name, PaceDays), census.Activity(p.Name, people.OverlapDays)
 	gain := func(g stars.Gains) *int { return &g.Stars }
 
-	stables := figure(Stables, paceDays, releases, func(f cadence.Figures) *int { return &f.Stables })
-	commits := figure(Commits, paceDays, month, func(a people.Activity) *int { return &a.Commits })
-	gained := figure(StarGain, paceDays, attention.Gains, gain)
+	stables := figure(Stables, PaceDays, releases, func(f cadence.Figures) *int { return &f.Stables })
+	commits := figure(Commits, PaceDays, month, func(a people.Activity) *int { return &a.Commits })
+	gained := figure(StarGain, PaceDays, attention.Gains, gain)
 	authors := figure(Authors, people.OverlapDays, quarter, func(a people.Activity) *int { return &a.Active })
 	if !review {
 		return []Figure{stables, commits, gained, authors}
@@ -94,13 +95,13 @@ func figures(p *world.Project, census *people.Census, now time.Time, review bool
 	}
 	return []Figure{
 		stables,
-		figure(Betas, paceDays, releases, func(f cadence.Figures) *int { return &f.Betas }),
+		figure(Betas, PaceDays, releases, func(f cadence.Figures) *int { return &f.Betas }),
 		commits,
 		figure(StarGain, weekDays, stars.Measure(p, now, weekDays).Gains, gain),
 		gained,
 		total,
 		authors,
-		figure(Newcomers, paceDays, month, func(a people.Activity) *int { return a.New }),
+		figure(Newcomers, PaceDays, month, func(a people.Activity) *int { return a.New }),
 		figure(AbsenceFactor, people.OverlapDays, quarter, func(a people.Activity) *int { return a.AbsenceFactor }),
 	}
 }

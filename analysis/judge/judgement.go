@@ -4,6 +4,7 @@ package judge
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"observe/analysis/flip"
@@ -81,6 +82,19 @@ type Project struct {
 
 	Stale     []Stale `json:"stale,omitempty"`
 	Recovered []Stale `json:"recovered,omitempty"`
+}
+
+// Headed returns the call that the news is about, which may be that on an earlier release.
+func (p Project) Headed() Call {
+	if p.Occasion == EarlierSettled {
+		return *p.Call.Settled
+	}
+	return p.Call
+}
+
+// StaleNews returns the stale sources that this entry announces or, given false, the others.
+func (p Project) StaleNews(news bool) []Stale {
+	return slices.DeleteFunc(slices.Clone(p.Stale), func(s Stale) bool { return s.News != news })
 }
 
 // Occasion is the new fact behind a call.

@@ -15,8 +15,7 @@ import (
 const (
 	// keptMarks bounds what is remembered of one project's releases and flips.
 	keptMarks = 300
-	// patience is how long a comparison that cannot be made holds the baseline back.
-	patience = 30 * day
+	keptCalls = 10
 )
 
 // Memory is what the last entries said. Its zero value is that of a first run.
@@ -34,6 +33,8 @@ type Memory struct {
 // ProjectMemory is what the last entries said of one project.
 type ProjectMemory struct {
 	Call Said `json:"call"`
+	// Earlier holds the last verdict on each of the last few releases, newest first.
+	Earlier []Verdict `json:"earlier,omitempty"`
 	// Compared is the newest stable up to which the entries have told what changes.
 	Compared string `json:"compared,omitempty"`
 	// StuckSince is when the comparison from Compared first could not be made.
@@ -49,13 +50,20 @@ type ProjectMemory struct {
 
 // Said is a call as an entry made it.
 type Said struct {
-	Entry    Entry            `json:"entry"`
-	Verdict  verdict.Verdict  `json:"verdict"`
-	From     Release          `json:"from,omitzero"`
-	To       Release          `json:"to,omitzero"`
-	Baseline verdict.Baseline `json:"baseline"`
+	Entry        Entry            `json:"entry"`
+	Verdict      verdict.Verdict  `json:"verdict"`
+	From         Release          `json:"from,omitzero"`
+	To           Release          `json:"to,omitzero"`
+	Baseline     verdict.Baseline `json:"baseline"`
+	SettingsRead bool             `json:"settings_read,omitempty"`
 	// Candidate is the tag of the earlier release that was last named as a candidate.
 	Candidate string `json:"candidate,omitempty"`
+}
+
+// Verdict is the verdict that an entry gave on a release.
+type Verdict struct {
+	Tag     string          `json:"tag"`
+	Verdict verdict.Verdict `json:"verdict"`
 }
 
 // Baseline returns the tag that a call starts from when the user's version is not
@@ -66,9 +74,6 @@ func (m Memory) Baseline(p *world.Project) string {
 	tag := kept.Call.From.Tag
 	if latest, found := p.Releases.LatestStable(version.MainLine); found && newer(p, latest.Tag, kept.Call.To.Tag) {
 		tag = kept.Compared
-		if !kept.StuckSince.IsZero() && latest.StableSince().Sub(kept.StuckSince) >= patience {
-			tag = kept.Call.To.Tag
-		}
 	}
 	standing, _ := stableUpTo(p, version.MainLine, tag)
 	return standing.Tag

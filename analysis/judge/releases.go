@@ -48,7 +48,7 @@ func (d *docket) eventOf(r release.Release, judged version.Version) (Event, time
 	case r.Withdrawn && (r.Channel == version.Stable && onLine || runs):
 		return Removed, d.withdrawnAt(r), forPhone
 	case r.Withdrawn && r.Channel == version.Stable:
-		return Removed, d.withdrawnAt(r), aside
+		return Removed, d.withdrawnAt(r), forNote
 	case r.Published() && r.Channel == version.Other:
 		return Unrecognised, r.PublishedAt, forNote
 	case !r.IsStable():

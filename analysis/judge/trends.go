@@ -36,7 +36,7 @@ func leastShift(f Figure) int {
 	switch {
 	case f.Metric == Shared:
 		return 10
-	case f.Days != paceDays:
+	case f.Days != PaceDays:
 		return 0
 	}
 	return map[Metric]int{Stables: 5, Commits: 50, StarGain: 200}[f.Metric]

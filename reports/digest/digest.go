@@ -2,6 +2,7 @@
 package digest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,14 +21,18 @@ func Of(j judge.Judgement, language words.Language, sample bool) fact.Digest {
 	v := prose.Plain(language, j.At)
 	projects := prose.Pressing(j.Projects)
 	d := fact.Digest{Headline: v.Titled(j, v.HeadlineParts(j)[0]), Context: context(v, projects[0])}
-	for i, p := range projects {
-		if p.Occasion != "" && (i > 0 || !strings.Contains(d.Headline, v.Call(p.Title, p.Call))) {
-			d.Items = append(d.Items, v.CallHeadline(p.Title, p.Call))
-		}
-		d.Items = append(d.Items, items(v, p)...)
+	for _, p := range projects {
+		d.Items = append(d.Items, items(v, p, d.Headline)...)
 	}
 	for _, shift := range j.Shifts {
-		d.Items = append(d.Items, v.Shift(shift))
+		if strings.HasSuffix(d.Headline, v.ShiftHeadline(shift)) {
+			d.Context = v.ShiftFigures(shift)
+		} else {
+			d.Items = append(d.Items, v.Shift(shift))
+		}
+	}
+	if j.Kind != judge.KindNews {
+		d.Items = append(d.Items, overview(v, j)...)
 	}
 	if len(j.Outages) > 0 {
 		d.Items = append(d.Items, v.Say("digest.outages", words.With{"Count": len(j.Outages)}))
@@ -39,6 +44,7 @@ func Of(j judge.Judgement, language words.Language, sample bool) fact.Digest {
 		d.Headline = v.Say("sample.label", nil) + " " + d.Headline
 		d.Footer = append(d.Footer, v.Say("sample.notice", nil))
 	}
+	d.Items = slices.DeleteFunc(d.Items, func(item string) bool { return item == "" })
 	d.Links = links(v, projects)
 	return d
 }
@@ -56,32 +62,34 @@ func context(v prose.Voice, p judge.Project) string {
 	return strings.Join(parts, " · ")
 }
 
-func items(v prose.Voice, p judge.Project) []string {
+// items is a project's news, apart from what the headline says. Some may be empty.
+func items(v prose.Voice, p judge.Project, headline string) []string {
 	var items []string
-	if p.Occasion != judge.Withdrawal {
-		items = v.Releases(p, judge.Removed)
+	for _, part := range v.ReleaseHeadlines(p) {
+		if !strings.HasSuffix(headline, part) {
+			items = append(items, part)
+		}
 	}
-	if p.Defaults != nil {
+	if p.Occasion != "" {
 		items = append(items, changes(v, p)...)
 	}
 	for _, change := range p.Coming[:min(len(p.Coming), listedChanges)] {
 		items = append(items, v.Say("digest.coming", words.With{"Title": v.Text(p.Title), "Flip": v.Flip(change)}))
 	}
-	announced := p
-	announced.Stale = slices.DeleteFunc(slices.Clone(p.Stale), func(s judge.Stale) bool { return !s.News })
-	items = append(items, v.Stale(announced)...)
-	if recovered := v.Recovered(p); recovered != "" {
-		items = append(items, recovered)
-	}
-	return items
+	return append(append(items, v.Stale(p.Title, p.StaleNews(true))...), v.Recovered(p))
 }
 
+// changes gives the grounds of a new call, and what to do about them.
 func changes(v prose.Voice, p judge.Project) []string {
-	var items []string
-	for _, schema := range p.Defaults.Schemas {
-		items = append(items, v.Say("digest.schema", words.With{"Schema": v.Schema(schema)}))
+	var (
+		c     = *cmp.Or(p.Defaults, &judge.Comparison{})
+		call  = p.Headed()
+		items []string
+	)
+	for _, schema := range c.Schemas {
+		items = append(items, v.Schema(schema))
 	}
-	listed := p.Defaults.Changes[:min(len(p.Defaults.Changes), listedChanges)]
+	listed := c.Changes[:min(len(c.Changes), listedChanges)]
 	for _, change := range listed {
 		flip := v.Flip(change)
 		if change.SetByUser {
@@ -89,11 +97,47 @@ func changes(v prose.Voice, p judge.Project) []string {
 		}
 		items = append(items, flip)
 	}
-	if rest := len(p.Defaults.Changes) - len(listed) + p.Defaults.More; rest > 0 {
+	if rest := len(c.Changes) - len(listed) + c.More; rest > 0 {
 		items = append(items, v.Say("digest.more", words.With{"Count": rest}))
 	}
-	if p.Call.Verdict == verdict.Review && p.Call.Unpinned > 0 {
-		items = append(items, v.Say("digest.pin", words.With{"Project": v.Text(p.Name), "Count": p.Call.Unpinned}))
+	if p.Defaults != nil && len(items) == 0 {
+		items = append(items, v.Say("digest.no_change", words.With{"Title": v.Text(p.Title), "Version": v.Text(c.From.Name)}))
+	}
+	if p.Occasion == judge.FirstSeen {
+		for _, standing := range p.Standing {
+			items = append(items, v.Standing(p, standing))
+		}
+	}
+	return append(items, advice(v, call, listed))
+}
+
+// advice is empty unless the verdict is review.
+func advice(v prose.Voice, call judge.Call, listed []judge.Change) string {
+	var steps []string
+	if call.Schemas > 0 {
+		steps = append(steps, v.Say("digest.back_up", nil))
+	}
+	switch {
+	case call.Unpinned == 1 && len(listed) == 1 && listed[0].Pin != "" && !listed[0].SetByUser:
+		steps = append(steps, v.Say("digest.set", words.With{"Value": v.Code(string(listed[0].Old))}))
+	case call.Unpinned > 0:
+		steps = append(steps, v.Say("digest.pin", nil))
+	}
+	if call.Verdict != verdict.Review {
+		return ""
+	}
+	return v.Say("digest.before", words.With{"List": strings.Join(steps, ", ")})
+}
+
+// overview sets the projects side by side.
+func overview(v prose.Voice, j judge.Judgement) []string {
+	var items []string
+	for _, p := range j.Projects {
+		items = append(items, v.Pace(p))
+	}
+	if len(j.Overlaps) > 0 && j.Overlaps[0].Current != nil {
+		o := j.Overlaps[0]
+		items = append(items, v.Say("digest.overlap", words.With{"A": v.Text(o.A), "B": v.Text(o.B), "Days": o.Days, "Shared": *o.Current}))
 	}
 	return items
 }
@@ -102,9 +146,8 @@ func changes(v prose.Voice, p judge.Project) []string {
 func unknown(v prose.Voice, j judge.Judgement) string {
 	var names []string
 	for _, p := range j.Projects {
-		p.Stale = slices.DeleteFunc(slices.Clone(p.Stale), func(s judge.Stale) bool { return s.News })
-		if sources := v.StaleSources(p); sources != "" {
-			names = append(names, sources)
+		if stale := p.StaleNews(false); len(stale) > 0 {
+			names = append(names, v.StaleSources(p.Title, stale))
 		}
 	}
 	if len(names) == 0 {
@@ -116,12 +159,8 @@ func unknown(v prose.Voice, j judge.Judgement) string {
 // links leads to the first release that is judged, and to the source of the first changed default.
 func links(v prose.Voice, projects []judge.Project) []fact.Link {
 	var links []fact.Link
-	p := projects[0]
-	if p.Occasion == judge.EarlierSettled {
-		p.Call = *p.Call.Settled
-	}
-	if p.Occasion != "" && p.Call.To.URL != "" {
-		links = append(links, fact.Link{Label: v.Say("digest.release", nil), URL: p.Call.To.URL})
+	if judged := projects[0].Headed().To; projects[0].Occasion != "" && judged.URL != "" {
+		links = append(links, fact.Link{Label: v.Say("digest.release", nil), URL: judged.URL})
 	}
 	for _, p := range projects {
 		changes := p.Coming

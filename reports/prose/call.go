@@ -48,8 +48,8 @@ func (v Voice) CallHeadline(title string, c judge.Call) string {
 // Reason says why a verdict is given, and so by which rule.
 func (v Voice) Reason(c judge.Call) string {
 	with := words.With{
-		"From": v.Baseline(c), "Count": c.Unpinned,
-		"Age": v.Length(v.Now.Sub(c.StableSince)), "Settle": v.Length(c.SettlesAt.Sub(c.StableSince)),
+		"From": v.Baseline(c),
+		"Age":  v.Length(v.Now.Sub(c.StableSince)), "Settle": v.Length(c.SettlesAt.Sub(c.StableSince)),
 	}
 	switch c.Verdict {
 	case verdict.Current:
@@ -73,6 +73,7 @@ func (v Voice) reviewReason(c judge.Call, with words.With) string {
 	if c.Unpinned == 0 {
 		return v.Say("reason.schema", with)
 	}
+	with["Count"] = c.Unpinned
 	reason := v.Say("reason.defaults", with)
 	if c.SettingsRead {
 		reason = v.Say("reason.unset_defaults", with)
@@ -121,34 +122,30 @@ func (v Voice) Settled(c judge.Call) string {
 
 // LastCall says what has become of the call before this one; empty if there was none.
 func (v Voice) LastCall(p judge.Project) string {
-	if p.Fate == "" {
+	if p.Fate == "" || p.Last.To.Tag == "" {
 		return ""
 	}
-	with := words.With{
-		"Version": v.Text(p.Last.To.Name), "Verdict": v.Verdict(p.Last.Verdict),
-		"Entry": v.EntryLink(p.Last.Entry), "Running": v.Text(p.Call.From.Name),
-	}
-	with["Call"] = strings.TrimSpace(v.Say("fate.call", with))
+	id := "fate." + string(p.Fate)
 	if p.Fate == judge.Replaced {
-		return v.Say("replaced."+string(p.Occasion), with)
+		id = "replaced." + string(p.Occasion)
 	}
-	return v.Say("fate."+string(p.Fate), with)
+	return sentences(v.said(p.Last), v.Say(id, words.With{"Running": v.Text(p.Call.From.Name)}))
+}
+
+func (v Voice) said(last judge.Said) string {
+	return v.Say("fate.call", words.With{"Version": v.Text(last.To.Name), "Verdict": v.Verdict(last.Verdict), "Entry": v.EntryLink(last.Entry)})
 }
 
 // StandingCall is the one line for a project whose call is not made anew.
 func (v Voice) StandingCall(p judge.Project) string {
-	with := words.With{"Call": v.LinkedCall(p.Title, p.Call)}
+	call := v.LinkedCall(p.Title, p.Call)
 	switch {
 	case p.Last.Verdict == "":
-		return sentences(with["Call"].(string)+".", v.Reason(p.Call))
+		return call + ". " + v.Reason(p.Call)
 	case p.Last.Verdict != p.Call.Verdict || p.Last.To.Tag != p.Call.To.Tag:
-		with["Title"], with["Entry"] = v.Text(p.Title), v.EntryLink(p.Last.Entry)
-		with["Version"], with["Verdict"] = v.Text(p.Last.To.Name), v.Verdict(p.Last.Verdict)
-		with["Call"] = strings.TrimSpace(v.Say("fate.call", with))
-		return v.Say("call.unchecked", with)
+		return v.Say("call.unchecked", words.With{"Title": v.Text(p.Title), "Last": v.said(p.Last)})
 	}
-	with["Entry"] = v.EntryLink(p.Last.Entry)
-	return v.Say("call.standing", with)
+	return v.Say("call.standing", words.With{"Call": call, "Entry": v.EntryLink(p.Last.Entry)})
 }
 
 // LookAgain says when the call could next change.

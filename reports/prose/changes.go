@@ -28,6 +28,9 @@ func (v Voice) Releases(p judge.Project, events ...judge.Event) []string {
 		var names []string
 		for _, a := range slices.Backward(arrivals) {
 			name := v.Release(a.Release)
+			if event == judge.Unrecognised {
+				name = v.Link(a.URL, v.Code(a.Tag))
+			}
 			if a.Kind == version.KindCorrection && len(arrivals) > 1 {
 				name = v.Say("release.a_correction", words.With{"Name": name})
 			}
@@ -41,16 +44,18 @@ func (v Voice) Releases(p judge.Project, events ...judge.Event) []string {
 		case arrivals[0].Kind == version.KindCorrection:
 			id = "correction"
 		}
-		said = append(said, v.Say("release."+id, words.With{
-			"Title": v.Text(p.Title), "List": v.list(names, listedReleases), "Count": len(names), "At": v.Moment(arrivals[0].At),
-		}))
+		with := words.With{"Title": v.Text(p.Title), "List": v.list(names, listedReleases), "At": v.Moment(arrivals[0].At)}
+		if len(names) > 1 {
+			with["Count"] = len(names)
+		}
+		said = append(said, v.Say("release."+id, with))
 	}
 	return said
 }
 
 // Flip is a key with its old and its new value.
 func (v Voice) Flip(c judge.Change) string {
-	return v.Code(c.Key) + " " + v.Value(c.Old) + " → " + v.Value(c.New)
+	return v.Code(c.Key) + ": " + v.Value(c.Old) + " → " + v.Value(c.New)
 }
 
 // Change is Flip with what is known about it, and its evidence. to is the release that is judged.

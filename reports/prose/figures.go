@@ -58,7 +58,8 @@ func (v Voice) Overlap(o judge.Overlap) string {
 	return v.Say("overlap.some", with)
 }
 
-func (v Voice) shiftHeadline(s judge.Shift) string {
+// ShiftHeadline says which way a figure has shifted.
+func (v Voice) ShiftHeadline(s judge.Shift) string {
 	id := "shift." + string(s.Metric) + "_down"
 	if s.Rising() {
 		id = "shift." + string(s.Metric) + "_up"
@@ -68,9 +69,27 @@ func (v Voice) shiftHeadline(s judge.Shift) string {
 
 // Shift tells of a real change in a figure.
 func (v Voice) Shift(s judge.Shift) string {
-	return v.Say("shift.figures", words.With{
-		"Shift": v.shiftHeadline(s), "Days": s.Days, "Current": number(s.Figure, *s.Current), "Previous": number(s.Figure, *s.Previous),
-	})
+	return v.ShiftHeadline(s) + ": " + v.ShiftFigures(s) + "."
+}
+
+// ShiftFigures gives the two figures of a shift.
+func (v Voice) ShiftFigures(s judge.Shift) string {
+	return v.Say("shift.figures", words.With{"Days": s.Days, "Current": number(s.Figure, *s.Current), "Previous": number(s.Figure, *s.Previous)})
+}
+
+// Pace is a project's figures of the last weeks in one line; empty if none is known.
+func (v Voice) Pace(p judge.Project) string {
+	var known []string
+	for _, f := range p.Figures {
+		isPace := f.Metric == judge.Stables || f.Metric == judge.Commits || f.Metric == judge.StarGain
+		if isPace && f.Days == judge.PaceDays && f.Current != nil {
+			known = append(known, v.Say("pace."+string(f.Metric), words.With{"Count": *f.Current, "Number": number(f, *f.Current)}))
+		}
+	}
+	if len(known) == 0 {
+		return ""
+	}
+	return v.Say("pace.line", words.With{"Title": v.Text(p.Title), "Days": judge.PaceDays, "List": strings.Join(known, ", ")})
 }
 
 // Outage tells of a time when a gateway was down.

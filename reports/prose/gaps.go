@@ -32,27 +32,24 @@ func alike(stale []judge.Stale) [][]judge.Stale {
 }
 
 // Stale says which sources do not answer, why, and since when.
-func (v Voice) Stale(p judge.Project) []string {
+func (v Voice) Stale(title string, stale []judge.Stale) []string {
 	var said []string
-	for _, group := range alike(p.Stale) {
+	for _, group := range alike(stale) {
 		id := "gap.stale"
 		if group[0].AnsweredAt.IsZero() {
 			id = "gap.never"
 		}
 		said = append(said, v.Say(id, words.With{
-			"Title": v.Text(p.Title), "List": v.sources(group, len(fact.Sources)),
+			"Title": v.Text(title), "List": v.sources(group, len(fact.Sources)),
 			"Cause": v.Text(group[0].Cause), "At": v.Moment(group[0].AnsweredAt),
 		}))
 	}
 	return said
 }
 
-// StaleSources names a project's stale sources in a few words; empty if it has none.
-func (v Voice) StaleSources(p judge.Project) string {
-	if len(p.Stale) == 0 {
-		return ""
-	}
-	return v.Text(p.Title) + " " + v.sources(p.Stale, 3)
+// StaleSources names stale sources in a few words.
+func (v Voice) StaleSources(title string, stale []judge.Stale) string {
+	return v.Text(title) + " " + v.sources(stale, 3)
 }
 
 // Recovered says which sources answer again; empty if none does.

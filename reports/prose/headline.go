@@ -41,13 +41,13 @@ func (v Voice) HeadlineParts(j judge.Judgement) []string {
 	}
 	var parts []string
 	for _, p := range Pressing(j.Projects) {
-		parts = append(parts, v.releaseHeadlines(p)...)
+		parts = append(parts, v.ReleaseHeadlines(p)...)
 	}
 	for _, p := range j.Projects {
 		parts = append(parts, v.otherHeadlines(p)...)
 	}
 	for _, shift := range j.Shifts {
-		parts = append(parts, v.shiftHeadline(shift))
+		parts = append(parts, v.ShiftHeadline(shift))
 	}
 	if len(parts) > 0 {
 		return parts
@@ -72,40 +72,44 @@ func Pressing(projects []judge.Project) []judge.Project {
 	return slices.SortedStableFunc(slices.Values(projects), func(a, b judge.Project) int { return rank(a) - rank(b) })
 }
 
-func (v Voice) releaseHeadlines(p judge.Project) []string {
-	var parts []string
+// ReleaseHeadlines words a project's new call and its withdrawn release, if it has them.
+func (v Voice) ReleaseHeadlines(p judge.Project) []string {
+	var call, withdrawal []string
 	if gone := v.arrivals(p, judge.Removed); len(gone) > 0 {
-		parts = append(parts, v.Say("headline.withdrawn", words.With{"Title": v.Text(p.Title), "Version": v.Text(gone[len(gone)-1].Name)}))
+		withdrawal = []string{v.Say("headline.withdrawn", words.With{"Title": v.Text(p.Title), "Version": v.Text(gone[len(gone)-1].Name)})}
 	}
-	switch p.Occasion {
-	case "":
-	case judge.EarlierSettled:
-		parts = append(parts, v.Call(p.Title, *p.Call.Settled))
-	default:
-		parts = append(parts, v.CallHeadline(p.Title, p.Call))
+	if p.Occasion != "" {
+		call = []string{v.CallHeadline(p.Title, p.Headed())}
 	}
-	return parts
+	if p.Occasion == judge.Withdrawal {
+		return append(withdrawal, call...)
+	}
+	return append(call, withdrawal...)
 }
 
 func (v Voice) otherHeadlines(p judge.Project) []string {
 	var parts []string
-	add := func(id string, count int, list string) {
-		if count > 0 {
-			parts = append(parts, v.Say("headline."+id, words.With{"Title": v.Text(p.Title), "Count": count, "List": list}))
+	count := func(id string, n int) {
+		if n > 0 {
+			parts = append(parts, v.Say("headline."+id, words.With{"Title": v.Text(p.Title), "Count": n}))
+		}
+	}
+	name := func(id string, sources []judge.Stale) {
+		if len(sources) > 0 {
+			parts = append(parts, v.Say("headline."+id, words.With{"Title": v.Text(p.Title), "List": v.sources(sources, 2)}))
 		}
 	}
 	if p.Occasion != judge.FirstSeen {
-		add("coming", len(p.Coming)+p.MoreComing, "")
+		count("coming", len(p.Coming)+p.MoreComing)
 	}
 	if p.Occasion != judge.Lost {
-		announced := slices.DeleteFunc(slices.Clone(p.Stale), func(s judge.Stale) bool { return !s.News })
-		add("stale", len(announced), v.sources(announced, 2))
+		name("stale", p.StaleNews(true))
 	}
 	if p.Occasion != judge.Found {
-		add("recovered", len(p.Recovered), v.sources(p.Recovered, 2))
+		name("recovered", p.Recovered)
 	}
 	if p.Occasion == "" {
-		add("unrecognised", len(v.arrivals(p, judge.Unrecognised)), "")
+		count("unrecognised", len(v.arrivals(p, judge.Unrecognised)))
 	}
 	return parts
 }

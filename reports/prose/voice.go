@@ -94,6 +94,8 @@ func (v Voice) Value(value json.RawMessage) string {
 		return v.Say("value.off", nil)
 	case len(value) == 0:
 		return v.Say("value.absent", nil)
+	case json.Unmarshal(value, new(float64)) == nil && string(value) != "null":
+		return string(value)
 	case json.Unmarshal(value, &text) == nil && OneLine(text) != "":
 		return v.Code(text)
 	}
@@ -122,7 +124,7 @@ func (v Voice) list(names []string, most int) string {
 	if len(names) <= most {
 		return strings.Join(names, ", ")
 	}
-	return v.Say("and_more", words.With{"List": strings.Join(names[:most], ", "), "Count": len(names) - most})
+	return v.Say("and_more", words.With{"List": strings.Join(names[:most], ", "), "More": len(names) - most})
 }
 
 // sentences joins those that are not empty.

@@ -1,0 +1,73 @@
+package digest_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"observe/fixtures/story"
+	"observe/internal/words"
+	"observe/reports/digest"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+// season returns the text of each digest of the invented season.
+func season(t *testing.T, language words.Language, odd string, sample bool) []string {
+	t.Helper()
+	var texts []string
+	for _, j := range story.Season(t, odd) {
+		if !j.Phone {
+			continue
+		}
+		d := digest.Of(j, language, sample)
+		var text strings.Builder
+		fmt.Fprintln(&text, strings.TrimSpace(d.Headline+"\n"+d.Context))
+		for _, item := range d.Items {
+			fmt.Fprintln(&text, "•", item)
+		}
+		for _, line := range d.Footer {
+			fmt.Fprintln(&text, line)
+		}
+		for _, link := range d.Links {
+			fmt.Fprintf(&text, "%s: %s\n", link.Label, link.URL)
+		}
+		texts = append(texts, text.String())
+	}
+	return texts
+}
+
+func TestEveryKindOfDigest(t *testing.T) {
+	for _, language := range []words.Language{words.English, words.Korean} {
+		got, path := strings.Join(season(t, language, "", false), "\n"), "testdata/season."+string(language)+".txt"
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := os.ReadFile(path)
+		if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
+			t.Errorf("%s (%v): -want +got:\n%s", path, err, diff)
+		}
+	}
+}
+
+func TestSampleDigestsSaySo(t *testing.T) {
+	for _, text := range season(t, words.English, "", true) {
+		if !strings.HasPrefix(text, "(Sample)") || !strings.Contains(text, "invented sample data") {
+			t.Errorf("not labelled:\n%s", text)
+		}
+	}
+}
+
+func TestUpstreamTextLeavesNoAddressOrControlCharacter(t *testing.T) {
+	for _, text := range season(t, words.English, " ann@corp.example\x1b[2J\u202e\nnext", false) {
+		if strings.Contains(text, "corp.example") || strings.ContainsAny(text, "\x1b\u202e") || strings.Contains(text, "\nnext") {
+			t.Errorf("got %q", text)
+		}
+	}
+}
