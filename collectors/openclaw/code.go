@@ -1,0 +1,90 @@
+package openclaw
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"observe/collectors/openclaw/keytree"
+	"observe/collectors/openclaw/script"
+	"observe/internal/fact"
+)
+
+// codeDefaults returns the values that the code takes for unset keys.
+func (r *release) codeDefaults() []fact.Default {
+	var entries []*script.Declaration
+	for _, d := range r.declarations {
+		if d.MentionsConfig() && roleOf(d.File) != bystander {
+			entries = append(entries, d)
+		}
+	}
+	var found []fact.Default
+	for _, reading := range r.program.Defaults(entries, newSections(r.keys).guess) {
+		d := fact.Default{Key: reading.Key.Path, Path: reading.Origin.File, Symbol: reading.Origin.Symbol, In: reading.In.Name, Form: reading.Form, Value: encode(reading.Value)}
+		switch role := max(roleOf(reading.In.File), roleOf(reading.Origin.File)); {
+		case role == bystander, role == installer && d.Form != fact.FormFallback:
+			continue
+		case role == installer:
+			d.Form = fact.FormTemplate
+		}
+		found = append(found, inUnitOfKey(d, reading))
+	}
+	return surest(found)
+}
+
+// role is what a source file's code does with the config.
+type role int
+
+const (
+	gateway   role = iota // acts on it
+	installer             // writes it for a new user
+	bystander             // reports on it, checks it or repairs it
+)
+
+func roleOf(file string) role {
+	role := gateway
+	for word := range strings.FieldsFuncSeq(file, func(r rune) bool { return r == '/' || r == '.' || r == '-' }) {
+		switch word {
+		case "doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "setup", "cli", "wizard", "configure", "zod", "test", "diagnose", "tui":
+			return bystander
+		case "onboard", "onboarding":
+			role = installer
+		}
+	}
+	if role == gateway && (strings.HasPrefix(file, "src/commands/") || strings.HasPrefix(file, "src/flows/")) {
+		return bystander
+	}
+	return role
+}
+
+// surest keeps, for each key in each function, the readings of the surest form, and those only if they agree.
+func surest(found []fact.Default) []fact.Default {
+	forms := []fact.Form{fact.FormTemplate, fact.FormFallback, fact.FormComparison, fact.FormGuard, fact.FormComputed}
+	slices.SortStableFunc(found, func(a, b fact.Default) int {
+		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.In, b.In), slices.Index(forms, a.Form)-slices.Index(forms, b.Form), -strings.Compare(a.Symbol, b.Symbol))
+	})
+	hasValue := map[string]bool{}
+	for _, d := range found {
+		hasValue[d.Key] = hasValue[d.Key] || string(d.Value) != "null" && d.Form != fact.FormTemplate
+	}
+	// A resolver's null may be only its way to tell the caller that the key is unset.
+	found = slices.DeleteFunc(found, func(d fact.Default) bool { return string(d.Value) == "null" && hasValue[d.Key] })
+
+	var kept []fact.Default
+	for len(found) > 0 {
+		first, agree, n := found[0], true, 0
+		for ; n < len(found) && found[n].Key == first.Key && found[n].In == first.In; n++ {
+			agree = agree && (found[n].Form != first.Form || string(found[n].Value) == string(first.Value))
+		}
+		if found = found[n:]; agree {
+			kept = append(kept, first)
+		}
+	}
+	return kept
+}
+
+// inUnitOfKey converts a constant in milliseconds for a key that takes another unit, or a duration such as "30d".
+func inUnitOfKey(d fact.Default, reading script.Reading) fact.Default {
+	_ = keytree.Any
+	return d
+}

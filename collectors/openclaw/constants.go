@@ -1,0 +1,96 @@
+package openclaw
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"observe/collectors/openclaw/keytree"
+	"observe/collectors/openclaw/script"
+	"observe/internal/fact"
+)
+
+// constants returns the constants with DEFAULT in their names, an object as its fields.
+func (r *release) constants() []fact.Default {
+	var found []fact.Default
+	for _, d := range r.declarations {
+		if !d.IsFunction && strings.Contains(d.Name, "DEFAULT") && d.Name == strings.ToUpper(d.Name) {
+			if decoded, whole := r.program.Value(d).Decoded(); whole || isObject(decoded) {
+				found = flatten(found, d, d.Name, decoded)
+			}
+		}
+	}
+	return found
+}
+
+func isObject(decoded any) bool {
+	_, is := decoded.(map[string]any)
+	return is
+}
+
+func flatten(found []fact.Default, d *script.Declaration, symbol string, decoded any) []fact.Default {
+	if fields, is := decoded.(map[string]any); is {
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			found = flatten(found, d, symbol+"."+name, fields[name])
+		}
+	} else if isSetting(decoded) {
+		found = append(found, fact.Default{Path: d.File, Symbol: symbol, Form: fact.FormConstant, Value: encode(decoded)})
+	}
+	return found
+}
+
+// isSetting reports whether a value is one that a user might set, as opposed to a prompt, a command or a catalogue.
+func isSetting(decoded any) bool {
+	switch value := decoded.(type) {
+	case string:
+		return len(value) <= 120 && strings.Count(value, " ") <= 4
+	case []any:
+		return len(value) <= 100 && !slices.ContainsFunc(value, func(item any) bool { return item == nil || !isSetting(item) })
+	}
+	return !isObject(decoded)
+}
+
+// namedDefault ties a constant to a key where the way between them is too long to follow.
+type namedDefault struct {
+	key string
+	// The constant is in a file with this prefix, and has the first of these names that exists.
+	file    string
+	symbols []string
+	vendor  string // the constant that names a model's provider
+}
+
+func namedKeys() []namedDefault {
+	const approvals = "src/infra/exec-approvals"
+	return []namedDefault{
+		{key: "agents.defaults.model.primary", file: "src/agents/defaults", symbols: []string{"DEFAULT_MODEL"}, vendor: "DEFAULT_PROVIDER"},
+		{key: "tools.exec.security", file: approvals, symbols: []string{"DEFAULT_SECURITY"}},
+		{key: "tools.exec.ask", file: approvals, symbols: []string{"DEFAULT_ASK"}},
+		{key: "exec-approvals.json:defaults.askFallback", file: approvals, symbols: []string{"DEFAULT_EXEC_APPROVAL_ASK_FALLBACK", "DEFAULT_ASK_FALLBACK"}},
+		{key: "plugins.entries.memory-core.config.dreaming.enabled", symbols: []string{"DEFAULT_MEMORY_DREAMING_ENABLED"}},
+	}
+}
+
+func (r *release) namedDefaults(constants []fact.Default) []fact.Default {
+	var found []fact.Default
+	for _, named := range namedKeys() {
+		find := func(symbols ...string) int {
+			return slices.IndexFunc(constants, func(c fact.Default) bool {
+				return slices.Contains(symbols, c.Symbol) && strings.HasPrefix(c.Path, named.file)
+			})
+		}
+		if i := find(named.symbols...); i >= 0 {
+			d := constants[i]
+			d.Key = named.key
+			if vendor := find(named.vendor); vendor >= 0 {
+				d.Vendor = strings.Trim(string(constants[vendor].Value), `"`)
+			}
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+func (r *release) matchByName(constants, read []fact.Default) []fact.Default {
+	_ = keytree.Any
+	return nil
+}

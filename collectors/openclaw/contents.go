@@ -1,0 +1,133 @@
+package openclaw
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"observe/collectors/openclaw/script"
+)
+
+// The documents that are read besides the code.
+const (
+	packageFile    = "package.json"
+	buildFile      = "dist/build-info.json"
+	changelogFile  = "CHANGELOG.md"
+	migrationsFile = "docs/gateway/doctor/config-migrations.md"
+	manifestName   = "openclaw.plugin.json"
+)
+
+type fileKind int
+
+const (
+	ignored fileKind = iota
+	code
+	document
+)
+
+func kindOf(name string) fileKind {
+	folders := strings.Split(path.Dir(name), "/")
+	switch extension := path.Ext(name); {
+	case slices.ContainsFunc(folders, isSkippedFolder):
+		return ignored
+	case name == packageFile, name == buildFile, name == changelogFile, name == migrationsFile:
+		return document
+	case path.Base(name) == manifestName && path.Dir(path.Dir(strings.TrimPrefix(name, "dist/"))) == "extensions":
+		return document
+	case folders[0] != "dist" || extension != ".js" && extension != ".mjs":
+		return ignored
+	}
+	// Workers repeat the main code, and the others are for a browser.
+	if slices.Contains([]string{".worker", ".min", ".bundle"}, path.Ext(strings.TrimSuffix(name, path.Ext(name)))) {
+		return ignored
+	}
+	return code
+}
+
+func isSkippedFolder(name string) bool {
+	return slices.Contains([]string{"node_modules", ".git", "worker", "control-ui", "assets", "vendor"}, name)
+}
+
+// contents gathers the files that matter. Code is parsed on all cores while further files arrive.
+type contents struct {
+	documents map[string][]byte
+	size      int64
+
+	queue   chan *sourceFile
+	files   []*sourceFile
+	parsers sync.WaitGroup
+}
+
+type sourceFile struct {
+	name   string
+	text   []byte
+	module *script.Module
+	err    error
+}
+
+func newContents() *contents {
+	c := &contents{documents: map[string][]byte{}, queue: make(chan *sourceFile, 256)}
+	for range min(runtime.GOMAXPROCS(0), 4) {
+		c.parsers.Go(func() {
+			for file := range c.queue {
+				file.module, file.err = script.ParseModule(file.name, sourceOf(file.name), file.text)
+				file.text = nil
+			}
+		})
+	}
+	return c
+}
+
+// sourceOf returns the source file of code that no bundler marked: there, dist mirrors the repository.
+func sourceOf(name string) string {
+	name = strings.TrimPrefix(strings.TrimSuffix(name, path.Ext(name)), "dist/") + ".ts"
+	if strings.HasPrefix(name, "extensions/") {
+		return name
+	}
+	return "src/" + name
+}
+
+func (c *contents) add(name string, size int64, from io.Reader) error {
+	kind := kindOf(name)
+	if kind == ignored {
+		return nil
+	}
+	if size > maxFile {
+		return fmt.Errorf("%q is larger than the limit of %d MB for a file", name, maxFile>>20)
+	}
+	if c.size += size; c.size > maxRead {
+		return fmt.Errorf("the code is larger than the limit of %d MB", maxRead>>20)
+	}
+	text := make([]byte, size, size+1) // the parser appends a byte
+	if _, err := io.ReadFull(from, text); err != nil {
+		return fmt.Errorf("read %q: %w", name, err)
+	}
+	if kind == document {
+		c.documents[name] = bytes.TrimPrefix(text, []byte("\ufeff"))
+		return nil
+	}
+	file := &sourceFile{name: name, text: text}
+	c.files = append(c.files, file)
+	c.queue <- file
+	return nil
+}
+
+// parsed waits for the parsers, and returns the modules in order of name.
+func (c *contents) parsed() ([]*script.Module, error) {
+	close(c.queue)
+	c.parsers.Wait()
+	slices.SortFunc(c.files, func(a, b *sourceFile) int { return strings.Compare(a.name, b.name) })
+	var modules []*script.Module
+	for _, file := range c.files {
+		if file.err != nil {
+			return nil, fmt.Errorf("parse %q: %w", file.name, file.err)
+		}
+		modules = append(modules, file.module)
+	}
+	return modules, nil
+}

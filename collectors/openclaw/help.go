@@ -1,0 +1,42 @@
+package openclaw
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"observe/collectors/openclaw/keytree"
+	"observe/internal/fact"
+)
+
+// statedDefaults returns the defaults that schemas declare and help texts state.
+func (r *release) statedDefaults() []fact.Default {
+	const value = "[\"'`]?([\\w/-]+(?:\\.\\w[\\w/-]*)*)[\"'`]?"
+	statement := regexp.MustCompile(`(?i)(?:\(default:?|[.,;] default:|\bdefaults to|\bdefault is) ` + value + `(?:[);]|[.,](?: |$)|$)|` + value + ` \(default\)`)
+	var stated []fact.Default
+	r.keys.Walk(func(k *keytree.Key) {
+		if k.Accepts(k.Default) {
+			stated = append(stated, fact.Default{Key: k.Path, Path: k.File, Form: fact.FormSchema, Value: encode(k.Default)})
+		}
+		if !strings.Contains(k.Help, "efault") {
+			return
+		}
+		// A text that states two defaults is about conditions.
+		if found := statement.FindAllStringSubmatch(k.Help, 2); len(found) == 1 {
+			if value, fits := typedValue(found[0][1]+found[0][2], found[0][0], k); fits {
+				stated = append(stated, fact.Default{Key: k.Path, Path: k.HelpFile, Form: fact.FormHelp, Value: encode(value)})
+			}
+		}
+	})
+	return stated
+}
+
+// typedValue reads a word of a phrase in a help text as a value of the key. Free text must be quoted, or it may be prose.
+func typedValue(word, phrase string, k *keytree.Key) (any, bool) {
+	var value any
+	if json.Unmarshal([]byte(word), &value) == nil && k.Accepts(value) {
+		return value, true
+	}
+	isValue := k.Types&keytree.Text == 0 && len(k.Choices) > 0 || strings.ContainsAny(phrase, "\"'`")
+	return word, isValue && k.Accepts(word)
+}

@@ -1,0 +1,48 @@
+package openclaw
+
+import (
+	"regexp"
+	"strings"
+
+	"observe/internal/fact"
+)
+
+// linesAboutDefaults cuts a changelog, which can hold every release so far,
+// down to its headings and the lines with the word "default" or a key that has one.
+func linesAboutDefaults(changelog string, values []fact.Default) string {
+	keys := map[string]bool{}
+	for _, d := range values {
+		keys[d.Key] = d.Key != ""
+	}
+	var kept strings.Builder
+	for line := range strings.Lines(changelog) {
+		keep := strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "###") || strings.Contains(line, "efault")
+		for quoted := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '`' || r == ' ' || r == '=' || r == ':' }) {
+			keep = keep || keys[quoted]
+		}
+		if keep {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// renames reads the moves of keys from the messages of the config migrations, and from the table in the manual.
+func (r *release) renames() map[string]string {
+	const key = `([a-z][\w-]*(?:\.[\w-]+)*)`
+	message := regexp.MustCompile(`"(?:Moved )?` + key + ` (?:→|moved to|was renamed to|was moved to) (?:top-level |keyed )?` + key + `(?:\.?"|\. |;| \()`)
+	row := regexp.MustCompile("(?m)^ *\\| `" + key + "` +\\| (?:top-level )?`" + key + "`")
+	moves := row.FindAllStringSubmatch(string(r.documents[migrationsFile]), -1)
+	for _, d := range r.declarations {
+		if strings.Contains(d.File, "legacy") && strings.Contains(d.File, "config") {
+			moves = append(moves, message.FindAllStringSubmatch(d.Text, -1)...)
+		}
+	}
+	renames := map[string]string{}
+	for _, move := range moves {
+		if from, to := move[1], move[2]; renames[from] == "" && r.keys.Find(from) == nil && r.keys.Find(to) != nil {
+			renames[from] = to
+		}
+	}
+	return renames
+}

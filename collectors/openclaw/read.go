@@ -1,0 +1,136 @@
+// Package openclaw reads the defaults of an OpenClaw release from its code,
+// which is parsed and never run. docs/flip-detection.md describes the method.
+package openclaw
+
+import (
+	"archive/tar"
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"observe/collectors/openclaw/script"
+	"observe/internal/fact"
+)
+
+// Reader names this reader. Raise its number when the same release would give other facts.
+const Reader = "openclaw/1"
+
+// The limits on a package, each several times what the largest release needs.
+const (
+	maxUnpacked = 2 << 30   // all files
+	maxFiles    = 500_000   // their number
+	maxRead     = 512 << 20 // the files that are read
+	maxFile     = 16 << 20  // one of those
+)
+
+// ReadPackage reads an npm package, a .tgz, in one pass.
+func ReadPackage(archive io.Reader) (fact.Defaults, error) {
+	inflated, err := gzip.NewReader(bufio.NewReaderSize(archive, 1<<16))
+	if err != nil {
+		return fact.Defaults{}, fmt.Errorf("not a gzipped package: %w", err)
+	}
+	return read(func(c *contents) error {
+		err := addArchive(c, inflated)
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return fmt.Errorf("the package is truncated: %w", err)
+		}
+		return err
+	})
+}
+
+func addArchive(c *contents, inflated io.Reader) error {
+	limited := &io.LimitedReader{R: inflated, N: maxUnpacked}
+	files := tar.NewReader(limited)
+	tooLarge := fmt.Errorf("the package unpacks to more than the limit of %d GB or %d files", maxUnpacked>>30, maxFiles)
+	for count := 1; ; count++ {
+		header, err := files.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return fmt.Errorf("unpack the package: %w", err)
+		}
+		if header.Size > limited.N || count > maxFiles {
+			return tooLarge
+		}
+		// npm drops the first folder, whatever its name.
+		_, name, _ := strings.Cut(path.Clean(header.Name), "/")
+		if header.Typeflag == tar.TypeReg {
+			if err := c.add(name, header.Size, files); err != nil {
+				return err
+			}
+		}
+	}
+	// The checksum comes after the last file.
+	if _, err := io.Copy(io.Discard, limited); err != nil {
+		return fmt.Errorf("unpack the package: %w", err)
+	}
+	if limited.N == 0 {
+		return tooLarge
+	}
+	return nil
+}
+
+// ReadFolder reads an unpacked package, or a checkout that has been built.
+func ReadFolder(folder fs.FS) (fact.Defaults, error) {
+	if _, err := fs.Stat(folder, "package/package.json"); err == nil {
+		folder, _ = fs.Sub(folder, "package") // the name is valid
+	}
+	return read(func(c *contents) error {
+		return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return err
+			case entry.IsDir() && isSkippedFolder(entry.Name()):
+				return fs.SkipDir
+			case !entry.Type().IsRegular() || kindOf(name) == ignored:
+				return nil
+			}
+			return addFile(c, folder, name)
+		})
+	})
+}
+
+func addFile(c *contents, folder fs.FS, name string) error {
+	file, err := folder.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return c.add(name, info.Size(), file)
+}
+
+// read turns the files that gather adds into facts.
+func read(gather func(*contents) error) (fact.Defaults, error) {
+	c := newContents()
+	gatherErr := gather(c)
+	modules, parseErr := c.parsed()
+	switch {
+	case gatherErr != nil:
+		return fact.Defaults{}, gatherErr
+	case parseErr != nil:
+		return fact.Defaults{}, parseErr
+	case len(modules) == 0:
+		return fact.Defaults{}, errors.New("no JavaScript in dist: this is not an OpenClaw package or a built checkout")
+	}
+	return newRelease(modules, c.documents).defaults()
+}
+
+// Constant returns the value of a top-level constant in a JavaScript file, or of a dotted path into one.
+// The error is ErrNoConstant if there is none.
+func Constant(source []byte, name string) (json.RawMessage, error) {
+	return script.Constant(source, name)
+}
+
+// ErrNoConstant is returned by Constant when the file lacks the name or the path.
+var ErrNoConstant = script.ErrNoConstant

@@ -1,0 +1,91 @@
+package openclaw
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"observe/collectors/openclaw/keytree"
+	"observe/collectors/openclaw/script"
+	"observe/internal/fact"
+)
+
+// release is the parsed code and the documents of one package.
+type release struct {
+	program   *script.Program
+	documents map[string][]byte
+	// declarations has each once, though a bundler repeats a source file in several chunks.
+	declarations []*script.Declaration
+	keys         *keytree.Key
+}
+
+func newRelease(modules []*script.Module, documents map[string][]byte) *release {
+	r := &release{program: script.NewProgram(modules), documents: documents, keys: &keytree.Key{}}
+	for _, m := range modules {
+		r.declarations = append(r.declarations, m.Declarations...)
+	}
+	// Chunk names change with every build, so they must not decide the order.
+	slices.SortStableFunc(r.declarations, func(a, b *script.Declaration) int {
+		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Name, b.Name))
+	})
+	r.declarations = slices.CompactFunc(r.declarations, func(a, b *script.Declaration) bool { return a.File == b.File && a.Name == b.Name })
+	return r
+}
+
+func (r *release) defaults() (fact.Defaults, error) {
+	d := fact.Defaults{Reader: Reader, SchemasPath: packageFile}
+	var described struct {
+		Version  string `json:"version"`
+		OpenClaw struct {
+			SchemaVersions map[string]json.RawMessage `json:"schemaVersions"`
+		} `json:"openclaw"`
+	}
+	var built struct {
+		Commit string `json:"commit"`
+	}
+	plugins, err := r.plugins()
+	if err = cmp.Or(err, r.decode(packageFile, &described), r.decode(buildFile, &built)); err != nil {
+		return fact.Defaults{}, err
+	}
+	d.Version, d.Commit, d.Schemas = described.Version, built.Commit, described.OpenClaw.SchemaVersions
+
+	r.declareKeys(plugins)
+	d.Keys, d.Parts, d.Renames = r.keyList(), r.parts(plugins), r.renames()
+	stated := r.statedDefaults()
+	read := r.codeDefaults()
+	constants := r.constants()
+	d.Values = slices.Concat(r.namedDefaults(constants), read, r.matchByName(constants, read), stated, r.pluginSwitches(plugins), constants)
+	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
+	return d, nil
+}
+
+// decode reads a JSON document, if the package has it.
+func (r *release) decode(name string, into any) error {
+	text, exists := r.documents[name]
+	if !exists {
+		return nil
+	}
+	if err := json.Unmarshal(text, into); err != nil {
+		return fmt.Errorf("parse %q: %w", name, err)
+	}
+	return nil
+}
+
+// constant returns what is known of the first constant with the given name, and its source file.
+func (r *release) constant(name string) (decoded any, file string) {
+	for _, d := range r.declarations {
+		if d.Name == name && !d.IsFunction {
+			decoded, _ = r.program.Value(d).Decoded()
+			return decoded, d.File
+		}
+	}
+	return nil, ""
+}
+
+// encode returns decoded JSON in its compact form.
+func encode(decoded any) json.RawMessage {
+	raw, _ := json.Marshal(decoded) // it holds nothing but JSON's own types
+	return raw
+}

@@ -1,0 +1,233 @@
+package script
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+)
+
+// function is a function's code. A top-level one is parsed when it is first called.
+type function struct {
+	declaration *Declaration
+	params      *js.Params
+	body        *js.BlockStmt
+	// variables are those that a nested function can see, and general is what it returns for unknown arguments.
+	variables variables
+	general   Value
+}
+
+// call identifies a call by what is known of its arguments.
+type call struct {
+	callee    *Declaration
+	arguments string
+}
+
+// The bounds on following a call. Sizes are in bytes of source.
+const (
+	maxCallDepth = 7
+	helperSize   = 700  // a function this small is followed for a literal argument
+	resolverSize = 8000 // and one this small for a part of the config
+)
+
+func asFunction(e js.IExpr) *function {
+	switch e := e.(type) {
+	case *js.FuncDecl:
+		return &function{params: &e.Params, body: &e.Body}
+	case *js.ArrowFunc:
+		return &function{params: &e.Params, body: &e.Body}
+	case *js.MethodDecl:
+		return &function{params: &e.Params, body: &e.Body}
+	case *js.GroupExpr:
+		return asFunction(e.X)
+	}
+	return nil
+}
+
+func (d *Declaration) function() *function {
+	fn := asFunction(d.definition().value)
+	fn.declaration = d
+	return fn
+}
+
+// MentionsConfig reports whether the declaration has a name in it that may hold the user's config.
+func (d *Declaration) MentionsConfig() bool {
+	return strings.Contains(d.Text, "onfig") || strings.Contains(d.Text, "cfg") || strings.Contains(d.Text, "Cfg")
+}
+
+// run evaluates a function's body. With nil arguments, nothing is known of them but their names.
+func (p *Program) run(fn *function, arguments []Value, callDepth int) Value {
+	f := &frame{Program: p, declaration: fn.declaration, origin: &Origin{File: fn.declaration.File}, variables: fn.variables, callDepth: callDepth}
+	if f.variables == nil {
+		f.variables = variables{}
+	}
+	for i, param := range fn.params.List {
+		var v Value
+		if i < len(arguments) {
+			v = arguments[i]
+		} else if arguments != nil {
+			v.kind = undefined
+		}
+		f.bindElement(param, v)
+	}
+	f.block(fn.body.List)
+	f.leave(Value{kind: undefined})
+	return f.result()
+}
+
+// closure evaluates a nested function where it is defined, as its callers may be out of sight.
+func (f *frame) closure(fn *function) Value {
+	fn.declaration, fn.variables = f.declaration, f.variables
+	if f.search != nil {
+		fn.general = f.run(fn, nil, f.callDepth)
+	}
+	return Value{kind: callable, parts: &parts{function: fn}}
+}
+
+func calleeName(callee js.IExpr) string {
+	switch callee := callee.(type) {
+	case *js.Var:
+		return baseName(string(callee.Name()))
+	case *js.DotExpr:
+		return nameOf(callee.Y)
+	}
+	return ""
+}
+
+func (f *frame) arguments(args *js.Args) []Value {
+	if args == nil {
+		return nil
+	}
+	values := make([]Value, len(args.List))
+	for i, arg := range args.List {
+		if values[i] = f.operand(arg.Value); arg.Rest {
+			values[i] = Value{}
+		}
+	}
+	return values
+}
+
+func (f *frame) evalCall(e *js.CallExpr) Value {
+	var receiver, callee Value
+	dot, isMethod := e.X.(*js.DotExpr)
+	if isMethod {
+		if receiver = f.operand(dot.X); receiver.kind == object {
+			callee, _ = receiver.field(nameOf(dot.Y))
+		}
+	} else {
+		callee = f.operand(e.X)
+	}
+	arguments := f.arguments(&e.Args)
+	if callee.kind == callable {
+		return orDerived(f.call(callee.parts.function, arguments), arguments)
+	}
+	name, owner := calleeName(e.X), ""
+	if isMethod {
+		owner = calleeName(dot.X)
+	}
+	switch {
+	case receiver.kind == schema:
+		return zodMethod(receiver, name, arguments)
+	case receiver.kind != unknown || receiver.link != nil:
+		return f.method(receiver, name, arguments)
+	case owner == "z" || !isMethod && isSchemaCode(f.declaration):
+		if v, is := f.zod(name, arguments); is {
+			return v
+		}
+	}
+	return f.builtin(owner, name, arguments)
+}
+
+// orDerived takes an unknown result for a conversion of the key that is the call's first argument.
+func orDerived(result Value, arguments []Value) Value {
+	if result.kind == unknown && result.link == nil && len(arguments) > 0 && arguments[0].carries() && arguments[0].link.takesValue() {
+		return Value{link: arguments[0].link}
+	}
+	return result
+}
+
+// call follows a call where its arguments can make a difference, and else takes the function's general result.
+func (f *frame) call(fn *function, arguments []Value) Value {
+	d := fn.declaration
+	hasSection := slices.ContainsFunc(arguments, func(v Value) bool { return v.holdsSection(2) })
+	canFollow := f.callDepth < maxCallDepth && f.depth < maxDepth
+	if fn.variables != nil {
+		if canFollow && (hasSection || f.search == nil) {
+			return f.run(fn, arguments, f.callDepth+1)
+		}
+		return fn.general
+	}
+	hasLiteral := slices.ContainsFunc(arguments, func(v Value) bool { return v.isScalar() || v.kind == list })
+	hasRoot := slices.ContainsFunc(arguments, Value.carries)
+	allKnown := !slices.ContainsFunc(arguments, func(v Value) bool { return v.kind == unknown })
+	switch size := len(d.Text); {
+	case canFollow && (hasSection && size <= resolverSize || (hasLiteral && hasRoot || allKnown) && size <= helperSize):
+		return f.follow(d, arguments)
+	case canFollow && f.search == nil && isSchemaCode(d):
+		return f.run(f.parsed(d), arguments, f.callDepth+1)
+	case f.search != nil && size <= resolverSize && d.MentionsConfig():
+		return f.Value(d)
+	}
+	return Value{}
+}
+
+func (p *Program) parsed(d *Declaration) *function {
+	if p.functions[d] == nil {
+		p.functions[d] = d.function()
+	}
+	return p.functions[d]
+}
+
+func (f *frame) follow(d *Declaration, arguments []Value) Value {
+	if f.search == nil {
+		return f.run(f.parsed(d), arguments, f.callDepth+1)
+	}
+	var signature []byte
+	for _, argument := range arguments {
+		signature = argument.sign(signature, 3)
+	}
+	id := call{d, string(signature)}
+	result, done := f.calls[id]
+	if !done {
+		f.calls[id] = Value{}
+		result = f.run(f.parsed(d), arguments, f.callDepth+1).withoutFunctions(3)
+		f.calls[id] = result
+	}
+	return result
+}
+
+// holdsSection reports whether v is, or has as a field, a part of the config other than the whole.
+func (v Value) holdsSection(depth int) bool {
+	if v.carries() && !v.link.isRoot() {
+		return true
+	}
+	return depth > 0 && slices.ContainsFunc(v.fields(), func(f field) bool { return f.value.holdsSection(depth - 1) })
+}
+
+// sign appends what tells v from other values.
+func (v Value) sign(signature []byte, depth int) []byte {
+	signature = append(append(signature, byte(v.kind)), v.text...)
+	if v.kind == number || v.kind == boolean {
+		signature = binary.AppendUvarint(signature, math.Float64bits(v.number))
+	}
+	if v.link != nil {
+		signature = binary.AppendUvarint(append(signature, byte(v.link.role)), math.Float64bits(v.link.scale))
+		for _, key := range v.link.keys {
+			signature = append(signature, key.Path...)
+		}
+		if v.link.readIn != nil && v.link.takesValue() {
+			signature = append(signature, v.link.readIn.Name...)
+		}
+	}
+	if v.origin != nil && v.origin.Symbol != "" {
+		return append(append(signature, v.origin.File...), v.origin.Symbol...)
+	}
+	for _, f := range v.fields() {
+		if depth > 0 && (f.value.kind != unknown || f.value.link != nil) {
+			signature = f.value.sign(append(signature, f.name...), depth-1)
+		}
+	}
+	return append(signature, 0)
+}

@@ -1,0 +1,222 @@
+package script
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"observe/collectors/openclaw/keytree"
+	"observe/internal/fact"
+)
+
+// Reading is a place where code gives an unset key a value.
+type Reading struct {
+	Key *keytree.Key
+	// Value is as encoding/json decodes it.
+	Value  any
+	Form   fact.Form
+	Origin Origin
+	// In is the function that reads the key.
+	In *Declaration
+}
+
+// Guess returns the sections of the config that a variable or property of the
+// given name may hold, in code from the given source file.
+type Guess func(name, file string) []*keytree.Key
+
+type search struct {
+	sections Guess
+	readings []Reading
+}
+
+func (s *search) guess(name, file string) *link {
+	keys := s.sections(name, file)
+	if len(keys) == 0 {
+		return nil
+	}
+	l := &link{keys: keys, role: given, scale: 1}
+	l.guessed = !l.isRoot()
+	return l
+}
+
+// Defaults evaluates the given declarations, and what they call, for a user who has set nothing.
+func (p *Program) Defaults(entries []*Declaration, sections Guess) []Reading {
+	p.search = &search{sections: sections}
+	defer func() { p.search = nil }()
+	for _, d := range entries {
+		p.Value(d)
+	}
+	return p.search.readings
+}
+
+// record notes that the keys of l default to v, where that is a value they accept.
+func (f *frame) record(l *link, v Value, form fact.Form) {
+	if f.search == nil || l.guessed && len(l.keys) > 1 {
+		return
+	}
+	for _, key := range l.keys {
+		f.recordKey(key, l, v, form)
+	}
+}
+
+func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
+	if v.kind == object {
+		for _, part := range v.fields() {
+			if child := key.Find(part.name); child != nil && part.value.kind != unknown && !part.value.isBlank() {
+				f.recordKey(child, l, part.value, form)
+			}
+		}
+		return
+	}
+	if v.kind == number && l.scale != 1 {
+		v.number = math.Round(v.number/l.scale*1e6) / 1e6
+	}
+	decoded, whole := v.Decoded()
+	if !key.TakesValue() || form != fact.FormComputed && (!whole || decoded != nil && !key.Accepts(decoded)) {
+		return
+	}
+	origin := Origin{File: f.declaration.File}
+	if v.origin != nil {
+		origin = *v.origin
+	}
+	in := l.readIn
+	if in == nil {
+		in = f.declaration
+	}
+	f.search.readings = append(f.search.readings, Reading{Key: key, Value: decoded, Form: form, Origin: origin, In: in})
+}
+
+// fallback returns the value of code that takes v when the keys of l are unset.
+func (f *frame) fallback(l *link, v Value) Value {
+	l = l.as(unset)
+	switch {
+	case v.has(unset):
+		return v.linked(l.join(v.link))
+	case v.isBlank():
+		return v.linked(l)
+	case v.kind == unknown:
+		if l.takesValue() {
+			f.record(l, v, fact.FormComputed)
+		}
+		return v.linked(l)
+	}
+	f.record(l, v, fact.FormFallback)
+	if v.kind == object {
+		return v.linked(l)
+	}
+	return v.linked(nil)
+}
+
+// choose returns the value of a choice in which a test on an unset key picks live and not dead.
+func (f *frame) choose(live, dead Value, test *link) Value {
+	if l := passedThrough(dead, test); l != nil {
+		return f.fallback(l, live)
+	}
+	if live.isBlank() && dead.has(unset) && test != nil {
+		return dead // as in `section ? section.key : undefined`
+	}
+	return live
+}
+
+// passedThrough returns the link to the tested key if v, from a branch taken
+// when that is set, is the user's value or one of the key's choices.
+func passedThrough(v Value, test *link) *link {
+	if test == nil {
+		return nil
+	}
+	if v.has(given) && v.link.shares(test.keys) {
+		return v.link
+	}
+	if v.kind == text && len(test.keys) == 1 && slices.Contains(test.keys[0].Choices, v.text) {
+		return test
+	}
+	return nil
+}
+
+// compared records what `key === true` and `key !== false` say of a switch: that it is off, or on, unless set.
+func (f *frame) compared(key, literal Value) {
+	if !key.has(unset) || !key.isNullish() || literal.kind != boolean {
+		return
+	}
+	form := fact.FormComparison
+	if f.testing {
+		form = fact.FormGuard
+	}
+	f.record(key.link, booleanOf(literal.number == 0), form)
+}
+
+// testedAlone records that a switch in a bare condition is off unless set. A
+// guessed section may have had its defaults filled in, so it does not count.
+func (f *frame) testedAlone(key Value) {
+	if key.has(unset) && key.isNullish() && !key.link.guessed && key.link.keys[0].Types == keytree.Boolean {
+		f.record(key.link, booleanOf(false), fact.FormGuard)
+	}
+}
+
+// exit is a return statement.
+type exit struct {
+	value Value
+	reach reach
+	// test is the link of the conditions around it.
+	test *link
+}
+
+// result returns the value of the function whose exits the frame has gathered.
+func (f *frame) result() Value {
+	var value Value
+	first := true
+	for _, e := range f.exits {
+		if e.reach == dead {
+			continue
+		}
+		if first {
+			value, first = e.value, false
+		} else {
+			value = merge(value, e.value)
+		}
+		if e.reach == live {
+			break
+		}
+	}
+	for i, e := range f.exits {
+		// A return of the user's value is dead, or follows a return for the unset case.
+		test := e.test
+		if e.reach != dead {
+			test = &link{keys: f.assumedSet}
+		}
+		if l := passedThrough(e.value, test); l != nil && (e.value.link != nil || e.reach == dead) {
+			if taken, found := f.exitWhenUnset(l, i); found {
+				return f.resolve(l, taken, value)
+			}
+		}
+		if e.value.has(unset) && value.isBlank() && value.link == nil {
+			value = e.value
+		}
+	}
+	return value
+}
+
+// exitWhenUnset finds the return that is sure to be taken in place of the one at passed, when the keys of l are unset.
+func (f *frame) exitWhenUnset(l *link, passed int) (Value, bool) {
+	for i, e := range f.exits {
+		isCandidate := e.reach != dead && i != passed && (i > passed || e.test.shares(l.keys))
+		isOverride := e.reach == maybe && !e.value.isScalar()
+		if isCandidate && !isOverride {
+			return e.value, e.reach == live
+		}
+	}
+	return Value{}, false
+}
+
+// resolve records that a function returns taken when the keys of l are unset, and returns its value.
+func (f *frame) resolve(l *link, taken, value Value) Value {
+	// Helpers pass "nothing" on. Only the key's own resolver means by it that there is no limit.
+	if taken.isNullish() && l.readIn == f.declaration && strings.HasSuffix(strings.ToLower(f.declaration.Name), strings.ToLower(l.keys[0].Name())) {
+		f.record(l, taken, fact.FormFallback)
+	}
+	resolved := f.fallback(l, taken)
+	if value.isScalar() && !value.sameScalar(taken) {
+		return value
+	}
+	return resolved
+}

@@ -1,0 +1,83 @@
+package openclaw
+
+import (
+	"slices"
+	"strings"
+
+	"observe/collectors/openclaw/keytree"
+)
+
+// sections guesses which part of the config a name in the code stands for.
+type sections struct {
+	root   *keytree.Key
+	byName map[string][]*keytree.Key
+	known  map[[2]string][]*keytree.Key
+}
+
+func newSections(root *keytree.Key) *sections {
+	s := &sections{root: root, byName: map[string][]*keytree.Key{}, known: map[[2]string][]*keytree.Key{}}
+	root.Walk(func(k *keytree.Key) {
+		if k.IsSection() && !strings.Contains(k.Path, keytree.Any) {
+			name := strings.ToLower(k.Name())
+			s.byName[name] = append(s.byName[name], k)
+		}
+	})
+	return s
+}
+
+// ownerOf returns the plugin or channel that a source file may belong to.
+func ownerOf(file string) string {
+	_, rest, _ := strings.Cut(file, "/")
+	owner, _, _ := strings.Cut(rest, "/")
+	return owner
+}
+
+// guess goes by names such as cfg, heartbeatConfig and, in a plugin's own code, pluginConfig.
+func (s *sections) guess(name, file string) []*keytree.Key {
+	stem, isConfig := "", false
+	for _, suffix := range [...]string{"Config", "config", "Cfg", "cfg", "configSnapshot"} {
+		if stem, isConfig = strings.CutSuffix(name, suffix); isConfig {
+			break
+		}
+	}
+	if !isConfig {
+		return nil
+	}
+	id := [2]string{name, ownerOf(file)}
+	keys, done := s.known[id]
+	if !done {
+		keys = s.candidates(name, strings.ToLower(stem), id[1])
+		s.known[id] = keys
+	}
+	return keys
+}
+
+func (s *sections) candidates(name, stem, owner string) []*keytree.Key {
+	var own []*keytree.Key
+	for _, path := range []string{"channels." + owner, "plugins.entries." + owner + ".config"} {
+		if section := s.root.Find(path); section != nil && section.IsSection() {
+			own = append(own, section)
+		}
+	}
+	var core, owned []*keytree.Key
+	for _, section := range s.byName[stem] {
+		if slices.ContainsFunc(own, func(k *keytree.Key) bool { return strings.HasPrefix(section.Path+".", k.Path+".") }) {
+			owned = append(owned, section)
+		} else if !strings.HasPrefix(section.Path, "channels.") && !strings.HasPrefix(section.Path, "plugins.entries.") {
+			core = append(core, section)
+		}
+	}
+	switch {
+	case name == "cfg":
+		return []*keytree.Key{s.root}
+	case len(owned) > 0:
+		return owned
+	case len(core) > 0:
+		return core
+	case slices.Contains([]string{"plugin", "account", "channel", "merged"}, stem):
+		return own
+	case stem == "":
+		return append(own, s.root)
+	}
+	return []*keytree.Key{s.root}
+}
