@@ -104,7 +104,7 @@ func join(rosters []Roster, links [][]link) []Evidence {
 }
 
 func resolveProject(history fact.History, rules *rules, now int64) (Roster, []link) {
-	l := linker{rules: rules, mailmap: parseMailmap(history.Mailmap), logins: history.Logins, links: make([]link, 0, len(history.Signatures)*3/2)}
+	l := linker{rules: rules, mailmap: parseMailmap(history.Mailmap), logins: history.Logins, links: make([]link, 0, 2*len(history.Signatures))}
 	singles := make([]Contributor, len(history.Signatures))
 	for i, signature := range history.Signatures {
 		single := Contributor{Name: signature.Name, FirstAuthored: signature.FirstAuthored, FirstCoauthored: signature.FirstCoauthored}

@@ -80,7 +80,7 @@ func (l *linker) addKeys(signature int32, s signer, via Evidence) {
 	case s.trust == placeholder:
 		return
 	case s.trust == private:
-		add(sameAddressAndName, s.address+"\n"+s.name, via)
+		add(sameAddressAndName, s.address+"\n"+fold(s.name), via)
 	case s.login == "":
 		add(sameAddress, s.address, via)
 	}

@@ -8,9 +8,9 @@ import (
 )
 
 // mailmap gives the proper name and address for a commit's, as
-// https://git-scm.com/docs/gitmailmap describes. Its keys are folded, and have
-// no name where a line applies to every name.
-type mailmap map[fact.Ident]fact.Ident
+// https://git-scm.com/docs/gitmailmap describes. It is keyed on the address and
+// then on the name, both folded; the name is empty where a line applies to every name.
+type mailmap map[string]map[string]fact.Ident
 
 func parseMailmap(text string) mailmap {
 	m := mailmap{}
@@ -23,8 +23,12 @@ func parseMailmap(text string) mailmap {
 		if !found || strings.HasPrefix(written.Name, "#") {
 			written, proper.Email = fact.Ident{Email: proper.Email}, ""
 		}
-		key := fact.Ident{Name: fold(written.Name), Email: fold(written.Email)}
-		m[key] = fact.Ident{Name: cmp.Or(proper.Name, m[key].Name), Email: cmp.Or(proper.Email, m[key].Email)}
+		address, name := fold(written.Email), fold(written.Name)
+		if m[address] == nil {
+			m[address] = map[string]fact.Ident{}
+		}
+		earlier := m[address][name]
+		m[address][name] = fact.Ident{Name: cmp.Or(proper.Name, earlier.Name), Email: cmp.Or(proper.Email, earlier.Email)}
 	}
 	return m
 }
@@ -38,11 +42,15 @@ func cutIdent(text string) (ident fact.Ident, rest string, found bool) {
 // lookup returns what is proper for a signer; either part may be empty. byName says
 // that the line asks for the signer's name too, and so that others may share the address.
 func (m mailmap) lookup(s signer) (proper fact.Ident, byName bool) {
-	if proper, found := m[fact.Ident{Name: s.name, Email: s.address}]; found && s.name != "" {
+	names := m[s.address]
+	if names == nil {
+		return fact.Ident{}, false
+	}
+	if proper, found := names[fold(s.name)]; found && s.name != "" {
 		return proper, true
 	}
 	if s.trust == placeholder {
 		return fact.Ident{}, false
 	}
-	return m[fact.Ident{Email: s.address}], false
+	return names[""], false
 }

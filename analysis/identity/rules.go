@@ -80,7 +80,7 @@ const (
 	unique
 )
 
-// signer is a name and an address, folded and taken apart.
+// signer is a name, and an address that is folded and taken apart.
 type signer struct {
 	name, address string
 	// id and login are those of a GitHub noreply address.
@@ -89,7 +89,7 @@ type signer struct {
 }
 
 func (r *rules) read(name, address string) signer {
-	s := signer{name: fold(name), address: fold(address), trust: unique}
+	s := signer{name: strings.TrimSpace(name), address: fold(address), trust: unique}
 	user, host, _ := strings.Cut(s.address, "@")
 	switch {
 	case host == "users.noreply.github.com":
@@ -114,9 +114,9 @@ func (r *rules) read(name, address string) signer {
 // classify goes by a signer's own address, before any map can give it to somebody else.
 func (r *rules) classify(s signer) Kind {
 	switch {
-	case r.ai.match(s), s.trust != unique && r.aiNames.match(s.name):
+	case r.ai.match(s), s.trust != unique && r.aiNames.match(fold(s.name)):
 		return AI
-	case r.bots.match(s), s.trust != unique && r.botNames.match(s.name),
+	case r.bots.match(s), s.trust != unique && r.botNames.match(fold(s.name)),
 		strings.Contains(s.name, "[bot]"), strings.Contains(s.address, "[bot]"):
 		return Bot
 	}
