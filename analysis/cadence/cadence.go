@@ -34,7 +34,7 @@ type Figures struct {
 
 // Measure reads the last days before now, which is the time of the project's world.
 func Measure(p *world.Project, now time.Time, days int) window.Reading[Figures] {
-	held := Held(p)
+	held := collected(p)
 	seenUntil := slices.MinFunc([]time.Time{now, held.Until}, time.Time.Compare)
 	stables := p.Releases.Where(release.Release.IsStable)
 	slices.SortStableFunc(stables, func(a, b release.Release) int { return a.StableSince().Compare(b.StableSince()) })
@@ -46,9 +46,10 @@ func Measure(p *world.Project, now time.Time, days int) window.Reading[Figures] 
 	})
 }
 
-// Held is the stretch of time for which every release is known.
-func Held(p *world.Project) window.Window {
-	held := window.Window{Until: p.Facts.Sources[fact.SourceReleases].AnsweredAt}
+// collected goes by GitHub alone, since a user need not have npm.
+func collected(p *world.Project) window.Held {
+	state := p.Facts.Sources[fact.SourceReleases]
+	held := window.Held{Window: window.Window{Until: state.AnsweredAt}, Failing: state.Stale()}
 	if p.Facts.ReleasesTruncated && len(p.Facts.Releases) > 0 {
 		held.From = slices.MinFunc(p.Facts.Releases, func(a, b fact.Release) int { return a.PublishedAt.Compare(b.PublishedAt) }).PublishedAt
 	}

@@ -66,12 +66,12 @@ func (c *Census) eachPair(visit func(a, b *project)) {
 	}
 }
 
-func heldByBoth(a, b *project) window.Window {
+func heldByBoth(a, b *project) window.Held {
 	held := a.held
-	held.From = later(held.From, b.held.From)
 	if b.held.Until.Before(held.Until) {
-		held.Until = b.held.Until
+		held = b.held
 	}
+	held.From = later(a.held.From, b.held.From)
 	return held
 }
 

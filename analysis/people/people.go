@@ -30,7 +30,7 @@ type project struct {
 	*world.Project
 	identity.Roster
 	commits []fact.Commit
-	held    window.Window
+	held    window.Held
 }
 
 // travellers numbers the people who are in several projects. Few are, and only they can overlap or move.
@@ -57,7 +57,7 @@ func NewCensus(w world.World) *Census {
 	directory := identity.Resolve(w)
 	c := &Census{now: w.Now, evidence: directory.Evidence, travellers: findTravellers(directory.Evidence)}
 	for i, p := range w.Projects {
-		held := window.Window{From: p.History.From, Until: p.History.Until}
+		held := window.Held{Window: window.Window{From: p.History.From, Until: p.History.Until}, Failing: p.Facts.Sources[fact.SourceCommits].Stale()}
 		c.projects = append(c.projects, project{p, directory.Rosters[i], p.History.Commits[:after(p.History.Commits, w.Now.Unix())], held})
 	}
 	return c

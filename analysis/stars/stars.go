@@ -26,7 +26,7 @@ type Summary struct {
 	Acceleration *float64
 	// GainedToday is the unfinished day's gain; nil unless it was collected today.
 	GainedToday *int
-	// Net and PreviousNet are nil without two snapshots.
+	// Net is nil without two snapshots, and PreviousNet without an earlier span of about the same length.
 	Net, PreviousNet *Net
 	// Unusual lists the unusual days in the window of Gains.
 	Unusual []Surge
@@ -69,7 +69,14 @@ func Measure(p *world.Project, now time.Time, days int) Summary {
 		Total:       total(snapshots, series, now),
 		GainedToday: gainedToday(p, now),
 		Net:         net(snapshots, asked),
-		PreviousNet: net(snapshots, asked.Previous()),
+	}
+	if s.Net != nil {
+		// The earlier span ends on the snapshot with which this one starts.
+		span := s.Net.Until.Sub(s.Net.From)
+		before := net(snapshots, window.Window{From: s.Net.From.Add(-span), Until: s.Net.From})
+		if before != nil && (before.Until.Sub(before.From)-span).Abs() <= span/10 {
+			s.PreviousNet = before
+		}
 	}
 	s.Gains = window.Read(midnight(now), days, held(p), func(w window.Window) Gains {
 		var gains Gains
@@ -117,12 +124,12 @@ func until(snapshots []fact.Snapshot, t time.Time) []fact.Snapshot {
 }
 
 // held is the stretch of whole days that the history covers. It always reaches back to the repository's creation.
-func held(p *world.Project) window.Window {
-	answered := p.Facts.Sources[fact.SourceStarHistory].AnsweredAt
-	if answered.IsZero() || len(p.Facts.StarDays) == 0 {
-		return window.Window{}
+func held(p *world.Project) window.Held {
+	state := p.Facts.Sources[fact.SourceStarHistory]
+	if state.AnsweredAt.IsZero() || len(p.Facts.StarDays) == 0 {
+		return window.Held{}
 	}
-	return window.Window{Until: midnight(answered)}
+	return window.Held{Window: window.Window{Until: midnight(state.AnsweredAt)}, Failing: state.Stale()}
 }
 
 func midnight(t time.Time) time.Time { return t.UTC().Truncate(window.Day) }

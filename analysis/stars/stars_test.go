@@ -100,3 +100,16 @@ func TestSurges(t *testing.T) {
 	})
 	check(t, "a quiet project's few stars", Measure(gaining(append(make([]int, 30), 3, 0)...), now, 28).Unusual, []Surge{})
 }
+
+func TestNetIsComparedOnlyWithALikeSpan(t *testing.T) {
+	p := &world.Project{}
+	for day := -10; day <= 0; day++ {
+		p.Facts.Snapshots = append(p.Facts.Snapshots, fact.Snapshot{At: now.AddDate(0, 0, day), Stars: 1000 - day*day})
+	}
+	if got := Measure(p, now.Add(time.Hour), 5); got.Net.Change != 25 || got.PreviousNet.Change != 75 {
+		t.Errorf("five days: %+v, before them %+v", got.Net, got.PreviousNet)
+	}
+	if got := Measure(p, now, 7); got.Net.Change != 49 || got.PreviousNet != nil {
+		t.Errorf("seven days: %+v, before them %+v", got.Net, got.PreviousNet)
+	}
+}

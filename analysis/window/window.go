@@ -29,6 +29,14 @@ func (w Window) Contains(t time.Time) bool { return !t.Before(w.From) && !t.Afte
 // Covers reports whether all of another window is in this one.
 func (w Window) Covers(other Window) bool { return w.Contains(other.From) && w.Contains(other.Until) }
 
+// Held is the stretch of time that has been collected in full. Its From is zero
+// if it reaches back to the start, and its Until is zero if nothing is held.
+type Held struct {
+	Window
+	// Failing says that the source has failed since Until, and has not merely gone unasked.
+	Failing bool
+}
+
 // Gap says why a figure is unknown.
 type Gap string
 
@@ -55,9 +63,8 @@ type Reading[T any] struct {
 }
 
 // Place returns the window that stands for the last days before now, and what keeps
-// it from doing so, if anything. Held is the stretch that has been collected in full:
-// its From is zero if it reaches back to the start, and its Until is zero if nothing is held.
-func Place(now time.Time, days int, held Window) (Window, Gap) {
+// it from doing so, if anything.
+func Place(now time.Time, days int, held Held) (Window, Gap) {
 	w := Last(now, days)
 	if held.Until.IsZero() {
 		return w, NotCollected
@@ -68,14 +75,14 @@ func Place(now time.Time, days int, held Window) (Window, Gap) {
 	switch {
 	case !held.Covers(w):
 		return w, Incomplete
-	case now.Sub(held.Until) > patience(days):
+	case now.Sub(held.Until) > held.patience(days):
 		return w, OutOfDate
 	}
 	return w, ""
 }
 
 // Read measures the window that Place gives, and the one before.
-func Read[T any](now time.Time, days int, held Window, measure func(Window) T) Reading[T] {
+func Read[T any](now time.Time, days int, held Held, measure func(Window) T) Reading[T] {
 	var r Reading[T]
 	switch r.Window, r.Gap = Place(now, days, held); r.Gap {
 	case NotCollected:
@@ -94,6 +101,12 @@ func Read[T any](now time.Time, days int, held Window, measure func(Window) T) R
 	return r
 }
 
-// patience is how old figures may be and still stand for the present: a tenth
-// of their window, and at least long enough for a daily run that is late.
-func patience(days int) time.Duration { return max(time.Duration(days)*Day/10, 36*time.Hour) }
+// patience is how old figures may be and still stand for the present: a tenth of
+// their window, and for a healthy source long enough for a daily run that is late.
+func (h Held) patience(days int) time.Duration {
+	tenth := time.Duration(days) * Day / 10
+	if h.Failing {
+		return tenth
+	}
+	return max(tenth, 36*time.Hour)
+}

@@ -39,7 +39,7 @@ func TestRead(t *testing.T) {
 		{"part of the window", 7, Window{ago(6 * Day), now}, now, Incomplete, "partial"},
 		{"only later commits", 7, Window{now.Add(Day), now.Add(9 * Day)}, now, Incomplete, ""},
 	} {
-		r := Read(now, c.days, c.held, func(w Window) Window { return w })
+		r := Read(now, c.days, Held{Window: c.held}, func(w Window) Window { return w })
 		var known []string
 		for i, figures := range []*Window{r.Current, r.Previous, r.LastKnown, r.Partial} {
 			if figures != nil {
@@ -48,6 +48,15 @@ func TestRead(t *testing.T) {
 		}
 		if got := strings.Join(known, " "); r.Window != Last(c.until, c.days) || r.Gap != c.gap || got != c.known {
 			t.Errorf("%s: window %v, gap %q, known %q", c.name, r.Window, r.Gap, got)
+		}
+	}
+}
+
+func TestAFailingSourceHasLessGrace(t *testing.T) {
+	failing := Held{Window{Until: now.Add(-Day)}, true}
+	for days, want := range map[int]Gap{1: OutOfDate, 7: OutOfDate, 28: ""} {
+		if _, got := Place(now, days, failing); got != want {
+			t.Errorf("a day of failure in %d days: gap %q, want %q", days, got, want)
 		}
 	}
 }

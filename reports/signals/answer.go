@@ -68,13 +68,21 @@ func warnings(projects []*world.Project, now time.Time, sources ...fact.Source) 
 		if len(p.Facts.Sources) == 0 {
 			empty = append(empty, p.Title)
 		}
+		// Sources mostly fail together, and then share a line.
+		var failures []string
+		failed := map[string][]string{}
 		for _, stale := range staleSources(p, now, sources...) {
-			age := "never answered"
+			failure := fmt.Sprintf("never answered (%s)", stale.Cause)
 			if !stale.AnsweredAt.IsZero() {
-				age = "last answered " + ago(stale.AnsweredAt, now)
+				failure = fmt.Sprintf("last answered %s (%s)", ago(stale.AnsweredAt, now), stale.Cause)
 			}
-			source := strings.ReplaceAll(string(stale.Source), "_", " ")
-			lines = append(lines, table.Safe(fmt.Sprintf("Stale: %s %s, %s (%s)", p.Title, source, age, stale.Cause)))
+			if failed[failure] == nil {
+				failures = append(failures, failure)
+			}
+			failed[failure] = append(failed[failure], strings.ReplaceAll(string(stale.Source), "_", " "))
+		}
+		for _, failure := range failures {
+			lines = append(lines, table.Safe(fmt.Sprintf("Stale: %s %s: %s", p.Title, strings.Join(failed[failure], ", "), failure)))
 		}
 	}
 	if len(empty) > 0 {

@@ -45,11 +45,16 @@ type overlapAnswer struct {
 	now    time.Time
 	text   strings.Builder
 	csv    *table.Table
+	// compact has a row for each pair. It takes the place of the text when they are many.
+	compact *table.Table
 }
+
+// mostPairsInFull is how many pairs get a block of text each.
+const mostPairsInFull = 6
 
 // Overlap gives the people whom each pair of projects shares, and the flow between the two.
 func Overlap(w world.World, q OverlapQuestion) Answer {
-	o := &overlapAnswer{OverlapQuestion: q, census: people.NewCensus(w), now: w.Now, csv: q.newCSV()}
+	o := &overlapAnswer{OverlapQuestion: q, census: people.NewCensus(w), now: w.Now, csv: q.newCSV(), compact: compactTable()}
 	titles, stale := map[string]string{}, []staleSource{}
 	for _, p := range w.Projects {
 		titles[p.Name], stale = p.Title, append(stale, staleSources(p, w.Now, fact.SourceCommits)...)
@@ -73,6 +78,10 @@ func Overlap(w world.World, q OverlapQuestion) Answer {
 		}
 		pairs = append(pairs, fields)
 		o.text.WriteString("\n")
+	}
+	if len(pairs) > mostPairsInFull && !q.Explain && !q.History {
+		o.text.Reset()
+		o.text.WriteString(o.compact.String() + "\n")
 	}
 	fields := object{"now": w.Now, "days": q.Days, "coauthors": q.Coauthors, "definition": q.definition(), "pairs": pairs, "stale": stale}
 	if q.Explain {
@@ -107,16 +116,23 @@ func (q OverlapQuestion) newCSV() *table.Table {
 	return table.New(append([]string{"a", "b"}, figureColumns...)...)
 }
 
+func compactTable() *table.Table {
+	return table.New("A", "B", "IN A", "IN B", "IN BOTH", "OF A", "OF B", "JACCARD", "A TO B", "LEFT A", "B TO A", "LEFT B").AlignRight(2, 3, 4, 5, 6, 7, 8, 9, 10, 11)
+}
+
 func (o *overlapAnswer) addFigures(pair people.Pair, flow people.PairFlow, titleA, titleB string) object {
 	sections := []section{
 		newSection("overlap", "Overlap", pair.Reading, overlapMetrics),
 		newSection("flow", "Flow", flow.Reading, flowMetrics),
 	}
+	row := []string{titleA, titleB}
 	for _, s := range sections {
 		for i, f := range s.figures {
+			row = append(row, s.cell(f))
 			s.figures[i].label = strings.ReplaceAll(strings.ReplaceAll(f.label, "{a}", titleA), "{b}", titleB)
 		}
 	}
+	o.compact.Add(append(row, sections[0].heading(o.now))...)
 	fmt.Fprintf(&o.text, "%s and %s\n%s", titleA, titleB, sectionsText(sections, o.Days, o.now))
 	if !o.Explain && !o.History {
 		addFigures(o.csv, sections, pair.A, pair.B)

@@ -1,7 +1,6 @@
 package signals
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -10,57 +9,13 @@ import (
 	"observe/reports/table"
 )
 
-// metric defines a figure once for all three forms. Its name is that of JSON and CSV.
-type metric[T any] struct {
-	name, label string
-	unit        unit
-	of          func(T) *float64
-}
-
-type unit int
-
-const (
-	count  unit = iota // only grows as more is collected, so a part of it is a lower bound
-	whole              // any other whole number
-	change             // a whole number with its sign
-	decimal
-	share
-)
-
-func (u unit) format(value float64) string {
-	switch u {
-	case change:
-		return table.Signed(int(math.Round(value)))
-	case decimal:
-		return table.Decimal(value)
-	case share:
-		return table.Percent(value)
-	}
-	return table.Int(int(value))
-}
-
-func number(n int) *float64 { return new(float64(n)) }
-
-func optional(n *int) *float64 {
-	if n == nil {
-		return nil
-	}
-	return number(*n)
-}
-
-// in returns the figure in a set of figures that may be unknown.
-func (m metric[T]) in(figures *T) *float64 {
-	if figures == nil {
-		return nil
-	}
-	return m.of(*figures)
-}
-
 // section is the figures that share a window.
 type section struct {
 	name, title string
 	window      window.Window
 	gap         window.Gap
+	// hasPrevious says that the window before was measured.
+	hasPrevious bool
 	figures     []figure
 }
 
@@ -72,7 +27,7 @@ type figure struct {
 }
 
 func newSection[T any](name, title string, r window.Reading[T], metrics []metric[T]) section {
-	s := section{name: name, title: title, window: r.Window, gap: r.Gap}
+	s := section{name: name, title: title, window: r.Window, gap: r.Gap, hasPrevious: r.Previous != nil}
 	for _, m := range metrics {
 		f := figure{name: m.name, label: m.label, unit: m.unit, current: m.in(r.Current), previous: m.in(r.Previous), lastKnown: m.in(r.LastKnown)}
 		if m.unit == count {
@@ -84,14 +39,14 @@ func newSection[T any](name, title string, r window.Reading[T], metrics []metric
 }
 
 // cell is the figure as a table shows it.
-func (f figure) cell() string {
+func (s section) cell(f figure) string {
 	switch {
 	case f.lastKnown != nil:
 		return "was " + f.unit.format(*f.lastKnown)
 	case f.atLeast != nil:
 		return "at least " + f.unit.format(*f.atLeast)
 	}
-	return table.Maybe(f.current, f.unit.format)
+	return f.unit.show(f.current, s.gap == "")
 }
 
 // heading says how far the section's figures reach, or why they do not.
@@ -105,6 +60,8 @@ func (s section) heading(now time.Time) string {
 // Because words the gap in a window.
 func Because(gap window.Gap, w window.Window, now time.Time) string {
 	switch gap {
+	case tooFewSnapshots:
+		return "too few for a net change"
 	case window.Incomplete:
 		return "only partly collected"
 	case window.OutOfDate:
@@ -122,8 +79,8 @@ func sectionsText(sections []section, days int, now time.Time) string {
 			rows.Add(s.heading(now))
 		}
 		for _, f := range s.figures {
-			if s.gap != window.NotCollected {
-				rows.Add("  "+f.label, f.cell(), table.Maybe(f.previous, f.unit.format))
+			if s.gap != window.NotCollected && s.gap != tooFewSnapshots {
+				rows.Add("  "+f.label, s.cell(f), f.unit.show(f.previous, s.hasPrevious))
 			}
 		}
 	}
@@ -166,30 +123,4 @@ func addFigures(csv *table.Table, sections []section, about ...string) {
 			})...)
 		}
 	}
-}
-
-// names returns the metrics' names, for the header of a series.
-func names[T any](metrics []metric[T]) []string {
-	var list []string
-	for _, m := range metrics {
-		list = append(list, m.name)
-	}
-	return list
-}
-
-// values returns one entry of a series as CSV cells and as text cells.
-func values[T any](metrics []metric[T], figures *T) (plain, shown []string) {
-	for _, m := range metrics {
-		plain, shown = append(plain, table.Plain(m.in(figures))), append(shown, table.Maybe(m.in(figures), m.unit.format))
-	}
-	return plain, shown
-}
-
-// seriesTable has a column for the date and one for each metric.
-func seriesTable[T any](dateHeader string, metrics []metric[T]) *table.Table {
-	header, figures := []string{dateHeader}, []int{}
-	for i, m := range metrics {
-		header, figures = append(header, strings.ToUpper(strings.ReplaceAll(m.name, "_", " "))), append(figures, i+1)
-	}
-	return table.New(header...).AlignRight(figures...)
 }

@@ -120,7 +120,7 @@ func TestUnknownIsNullInJSON(t *testing.T) {
 		LastKnown figures `json:"last_known"`
 		AtLeast   figures `json:"at_least"`
 	}
-	want := []project{{LastKnown: figures{new(11), new(3), new(2751)}}, {AtLeast: figures{Commits: new(1)}}}
+	want := []project{{LastKnown: figures{new(11), new(3), new(2751)}}, {LastKnown: figures{Stables: new(0)}, AtLeast: figures{Commits: new(2)}}}
 	for i, fields := range Velocity(troubled(t), 7).JSON["projects"].([]object) {
 		var got project
 		encoded, err := json.Marshal(fields)
@@ -130,6 +130,17 @@ func TestUnknownIsNullInJSON(t *testing.T) {
 		if diff := cmp.Diff(want[i], got); diff != "" {
 			t.Errorf("project %d (-want +got):\n%s", i, diff)
 		}
+	}
+}
+
+func TestManyPairsHaveARowEach(t *testing.T) {
+	w := sample(t, collected)
+	for _, name := range []string{"c", "d", "e"} {
+		w.Projects = append(w.Projects, &world.Project{Name: name, Title: name})
+	}
+	lines := strings.Split(Overlap(w, OverlapQuestion{Scope: people.Scope{Days: 7}}).Text, "\n")
+	if first := strings.Join(strings.Fields(lines[1]), " "); !strings.HasPrefix(first, "OpenClaw Hermes 3 3 1 33.3% 33.3% 20.0% 1 1 2 2") || !strings.HasSuffix(lines[10], "not collected") {
+		t.Errorf("got %q", lines)
 	}
 }
 

@@ -18,11 +18,13 @@ var gainMetrics = []metric[stars.Gains]{
 	{"stars_per_day", "a day", decimal, func(g stars.Gains) *float64 { return &g.PerDay }},
 }
 
+const tooFewSnapshots window.Gap = "too_few_snapshots"
+
 func starSections(s stars.Summary, now time.Time, days int) []section {
 	gains := newSection("stars", "Stars", s.Gains, gainMetrics)
-	gains.figures = append(gains.figures, figure{name: "star_acceleration", label: "change in stars a day", unit: decimal, current: s.Acceleration})
-	net := figure{name: "star_net", label: "net change", unit: change}
-	snapshots := section{name: "snapshots", title: "Our own star counts", window: window.Last(now, days), gap: window.NotCollected}
+	gains.figures = append(gains.figures, figure{name: "star_acceleration", label: "acceleration, in stars a day", unit: decimal, current: s.Acceleration})
+	net := figure{name: "star_net", label: "net change in stars", unit: change}
+	snapshots := section{name: "snapshots", title: "Snapshots", window: window.Last(now, days), gap: tooFewSnapshots}
 	if s.Net != nil {
 		net.current, snapshots.window, snapshots.gap = number(s.Net.Change), s.Net.Window, ""
 		net.label += " over " + table.Age(s.Net.Until.Sub(s.Net.From))

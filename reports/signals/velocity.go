@@ -17,9 +17,9 @@ var activityMetrics = []metric[people.Activity]{
 	{"bot_share", "  by bots", share, func(a people.Activity) *float64 { return a.BotShare }},
 	{"ai_share", "  by or with AI tools", share, func(a people.Activity) *float64 { return a.AIShare }},
 	{"active", "people active", count, func(a people.Activity) *float64 { return number(a.Active) }},
-	{"new", "  new", whole, func(a people.Activity) *float64 { return optional(a.New) }},
-	{"retained", "  retained", whole, func(a people.Activity) *float64 { return optional(a.Retained) }},
-	{"lapsed", "people lapsed", whole, func(a people.Activity) *float64 { return optional(a.Lapsed) }},
+	{"new", "  new", turnover, func(a people.Activity) *float64 { return optional(a.New) }},
+	{"retained", "  retained", turnover, func(a people.Activity) *float64 { return optional(a.Retained) }},
+	{"lapsed", "people lapsed", turnover, func(a people.Activity) *float64 { return optional(a.Lapsed) }},
 	{"absence_factor", "contributor absence factor", whole, func(a people.Activity) *float64 { return optional(a.AbsenceFactor) }},
 	{"top_share", "top contributor's share", share, func(a people.Activity) *float64 { return a.TopShare }},
 }
