@@ -2,6 +2,8 @@ package flip
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
 	"observe/internal/fact"
@@ -15,6 +17,15 @@ type History struct {
 	Tracks []Track `json:"tracks"`
 	// Gaps names the releases that were not read, and lost coverage.
 	Gaps []fact.Gap `json:"gaps"`
+}
+
+// About returns the part of the history that concerns a key, given whole or by some of its parts in a row.
+func (h History) About(key string) History {
+	parts := "." + strings.ToLower(strings.Trim(key, ". ")) + "."
+	matches := func(whole string) bool { return strings.Contains("."+strings.ToLower(whole)+".", parts) }
+	h.Flips = slices.DeleteFunc(slices.Clone(h.Flips), func(f Flip) bool { return !matches(f.Key) })
+	h.Tracks = slices.DeleteFunc(slices.Clone(h.Tracks), func(t Track) bool { return !matches(t.Key) })
+	return h
 }
 
 // Flip is a change with its place in the history of one line.

@@ -7,13 +7,9 @@ import (
 	"observe/analysis/version"
 )
 
-// Next returns the release that is most worth reading, or false when none is left. In this order, it:
-//
-//  1. bisects for the first versions of the keys that are always reported, and for a flip of each that has none yet;
-//  2. bisects for the first versions of the flips of rank 1 and 2, newest first;
-//  3. fills in the stable releases, newest first;
-//  4. bisects for the first betas of the flips of rank 3.
-func (t Timeline) Next() (release.Release, bool) {
+// NextForKeys returns the release that best narrows down the flips of the keys that are
+// always reported, or false when they are placed. For a key with no flip yet, it searches the past for one.
+func (t Timeline) NextForKeys() (release.Release, bool) {
 	flips, _ := t.survey()
 	if next, found := t.narrow(flips, func(f placed) bool { return slices.Contains(t.Keys, f.Key) }); found {
 		return next, true
@@ -26,6 +22,14 @@ func (t Timeline) Next() (release.Release, bool) {
 			return next, true
 		}
 	}
+	return release.Release{}, false
+}
+
+// Next returns the release that is most worth reading, or false when none is left. It bisects
+// for the first versions of the flips of rank 1 and 2, then fills in the stable releases, and
+// then bisects for the first betas of the flips of rank 3; each time, the newest come first.
+func (t Timeline) Next() (release.Release, bool) {
+	flips, _ := t.survey()
 	if next, found := t.narrow(flips, placed.Important); found {
 		return next, true
 	}

@@ -48,6 +48,8 @@ func commands() []*cli.Command {
 		graphCommand(),
 
 		// Defaults.
+		flipsCommand(),
+		defaultsCommand(),
 
 		// Setting up and operating.
 		initCommand(),

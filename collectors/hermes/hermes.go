@@ -2,6 +2,7 @@
 package hermes
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func (r *reader) mainTable() error {
 func (r *reader) table(name string, form fact.Form, section string, value python.Value) {
 	if dict, ok := value.(*python.Dict); ok {
 		r.found.Parts = append(r.found.Parts, name)
-		r.walk(fact.Default{Key: section, Symbol: name, Form: form}, dict, 0)
+		r.walk(fact.Default{Key: section, In: name, Form: form}, dict, 0)
 	}
 }
 
@@ -84,11 +85,7 @@ const (
 
 func (r *reader) walk(at fact.Default, dict *python.Dict, depth int) {
 	if dict.Partial || len(r.found.Keys) > maxKeys {
-		subject := at.Key
-		if subject == "" {
-			subject = at.Symbol
-		}
-		r.found.Gaps = append(r.found.Gaps, fact.Gap{Subject: subject, Reason: "some of its keys are computed"})
+		r.found.Gaps = append(r.found.Gaps, fact.Gap{Subject: cmp.Or(at.Key, at.In), Reason: "some of its keys are computed"})
 	}
 	for _, entry := range dict.Entries {
 		// A leading underscore marks Hermes' own bookkeeping, such as the counter of migrations.
@@ -118,7 +115,7 @@ func join(section, name string) string {
 	return section + "." + name
 }
 
-// template records the live lines of the installer's file. They reach new installs only, so they are no keys.
+// template records the live lines of the installer's file. They reach new installs only, so their keys carry the file's name.
 func (r *reader) template(read func(path string) ([]byte, error)) error {
 	text, err := read(Template)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -147,7 +144,7 @@ func (r *reader) templateSection(section string, mapping *yaml.Node) {
 			r.templateSection(key, node)
 		} else if encoded, err := json.Marshal(value); err == nil {
 			r.found.Values = append(r.found.Values, fact.Default{
-				Symbol: Template + ":" + key, Path: Template, Line: name.Line, Form: fact.FormTemplate, Value: encoded,
+				Key: Template + ":" + key, Path: Template, Line: name.Line, Form: fact.FormTemplate, Value: encoded,
 			})
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"observe/internal/fact"
+	"observe/internal/program"
 )
 
 var (
@@ -149,11 +150,10 @@ func (d download) Close() error {
 func call(ctx context.Context, folder scratch, timeout time.Duration, args ...string) ([]byte, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	command := exec.CommandContext(limited, "npm", append(args,
+	command := program.Command(limited, "npm", append(args,
 		"--json", "--cache=cache", "--ignore-scripts", "--workspaces=false", "--no-update-notifier", "--logs-max=0",
 		"--fetch-retries=1", "--fetch-retry-mintimeout=300", "--fetch-retry-maxtimeout=300")...)
 	command.Dir = folder.work()
-	command.WaitDelay = time.Second
 	printed, err := command.Output()
 	switch {
 	case err == nil:

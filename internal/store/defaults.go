@@ -2,12 +2,14 @@ package store
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
+	"github.com/klauspost/compress/snappy"
 
 	"observe/internal/fact"
 )
@@ -30,6 +32,8 @@ type Readings struct {
 // Reading is the last attempt to read one release.
 type Reading struct {
 	At time.Time `json:"at"`
+	// Tag is the release's tag in the repository.
+	Tag string `json:"tag,omitempty"`
 	// Reader and Watches identify what was looked for, and how.
 	Reader  string `json:"reader,omitempty"`
 	Watches string `json:"watches,omitempty"`
@@ -98,11 +102,18 @@ func (tx *Tx) revisions(prefix string) (map[string]uint64, error) {
 	return revisions, err
 }
 
-// Derived reads a cached result into a pointer, and reports whether there is a sound one.
-func (tx *Tx) Derived(name, kind, stamp string, into any) bool {
-	key := "derived/" + name + "/" + kind + "/" + stamp
-	stored, err := tx.bytes(key)
-	return err == nil && stored != nil && decode(key, stored, into) == nil
+// Derived returns the cached results of a kind by their stamps, as JSON. A damaged one is left out.
+func (tx *Tx) Derived(name, kind string) (map[string]json.RawMessage, error) {
+	prefix, results := "derived/"+name+"/"+kind+"/", map[string]json.RawMessage{}
+	err := tx.scan(prefix, "", func(key string, item *badger.Item) error {
+		return item.Value(func(stored []byte) error {
+			if text, err := snappy.Decode(nil, stored); err == nil {
+				results[strings.TrimPrefix(key, prefix)] = text
+			}
+			return nil
+		})
+	})
+	return results, err
 }
 
 // SetDerived caches a result under a stamp of all that it depends on.

@@ -1,0 +1,148 @@
+package defaults
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"hash"
+	"maps"
+	"runtime/debug"
+	"slices"
+
+	"observe/analysis/flip"
+	"observe/analysis/release"
+	"observe/internal/store"
+)
+
+// kind is a sort of derived result. The store keeps the last few of each, and some more for each release that was read.
+type kind struct {
+	name             string
+	kept, perRelease int
+}
+
+var (
+	histories   = kind{"history", 3, 0}
+	differences = kind{"difference", 12, 0}
+	plans       = kind{"plan", 3, 0}
+	steps       = kind{"step", 30, 3}
+	values      = kind{"values", 30, 1}
+)
+
+// cache holds derived results under stamps of all that they depend on, so none is ever out of date.
+type cache struct {
+	store   *store.Store
+	project string
+	stored  map[kind]map[string]json.RawMessage
+	known   map[entry]any
+	fresh   map[entry]any
+}
+
+type entry struct {
+	kind  kind
+	stamp string
+}
+
+func newCache(st *store.Store, project string) *cache {
+	return &cache{st, project, map[kind]map[string]json.RawMessage{}, map[entry]any{}, map[entry]any{}}
+}
+
+func cached[T any](s *Shelf, k kind, stamp string, derive func() T) T {
+	c, key := s.cache, entry{k, stamp}
+	result, known := c.known[key].(T)
+	if known {
+		return result
+	}
+	if c.stored[k] == nil {
+		s.view(func(tx *store.Tx) (err error) {
+			c.stored[k], err = tx.Derived(c.project, k.name)
+			return err
+		})
+	}
+	if json.Unmarshal(c.stored[k][stamp], &result) != nil {
+		if result = derive(); s.err == nil {
+			c.fresh[key] = result
+		}
+	}
+	c.known[key] = result
+	return result
+}
+
+// keep saves the results that the store did not have.
+func (c *cache) keep() error {
+	const batch = 100 // Badger bounds a transaction
+	for entries := range slices.Chunk(slices.Collect(maps.Keys(c.fresh)), batch) {
+		if err := c.store.Update(func(tx *store.Tx) error { return c.save(tx, entries) }); err != nil {
+			return fmt.Errorf("cache the flips of %s: %w", c.project, err)
+		}
+	}
+	clear(c.fresh)
+	return nil
+}
+
+func (c *cache) save(tx *store.Tx, entries []entry) error {
+	readings, err := tx.Readings(c.project)
+	if err != nil {
+		return err
+	}
+	for _, k := range []kind{histories, differences, plans, steps, values} {
+		if err := tx.TrimDerived(c.project, k.name, k.kept+k.perRelease*len(readings.ByVersion)); err != nil {
+			return err
+		}
+	}
+	for _, e := range entries {
+		if err := tx.SetDerived(c.project, e.kind.name, e.stamp, c.fresh[e]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rules is raised when the same defaults would give another result. It
+// stands in for the program's version in a build that does not know its own.
+const rules = 1
+
+type stamp struct{ hash.Hash }
+
+func (s stamp) add(parts ...any) { fmt.Fprintln(s, parts...) }
+func (s stamp) String() string   { return hex.EncodeToString(s.Sum(nil)[:12]) }
+
+func (s stamp) release(shelf *Shelf, r release.Release) {
+	reading, tried := shelf.reading(r)
+	s.add(r.Tag, tried && reading.Failure == "", reading.At.Unix())
+}
+
+func (s *Shelf) newStamp() stamp {
+	st := stamp{sha256.New()}
+	st.add(rules, s.build, s.reader, s.watches, s.project.URL, s.config.AlwaysReport)
+	return st
+}
+
+func buildVersion() string {
+	if build, known := debug.ReadBuildInfo(); known {
+		return build.Main.Version
+	}
+	return ""
+}
+
+func (s *Shelf) pairStamp(from, to release.Release) string {
+	st := s.newStamp()
+	st.release(s, from)
+	for _, r := range s.interval(from, to) {
+		st.release(s, r)
+		st.add(s.notes[r.Tag])
+	}
+	return st.String()
+}
+
+func (s *Shelf) timelineStamp(t flip.Timeline) string {
+	st := s.newStamp()
+	for _, r := range t.Releases {
+		if r.Published() {
+			status := t.Status(r)
+			st.release(s, r)
+			st.add(r.Channel, r.PublishedAt.Unix(), s.notes[r.Tag], status.Obstacle)
+		}
+	}
+	return st.String()
+}

@@ -1,0 +1,296 @@
+package defaults
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"observe/analysis/flip"
+	"observe/analysis/release"
+	"observe/analysis/verdict"
+	"observe/analysis/version"
+	"observe/analysis/world"
+	"observe/collectors/npm"
+	"observe/collectors/raw"
+	"observe/collectors/web"
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/load"
+	"observe/internal/progress"
+	"observe/internal/store"
+)
+
+// Registry is where packages come from. For a version that it does not have, Open returns npm.ErrNotServed.
+type Registry interface {
+	Versions(ctx context.Context, name string) ([]fact.Package, error)
+	Open(ctx context.Context, name, version string) (io.ReadCloser, error)
+}
+
+// Job is one collection of defaults.
+type Job struct {
+	Config   *config.Config
+	Store    *store.Store
+	Now      time.Time
+	Progress *progress.Line
+	// Projects are those to collect; nil for all.
+	Projects []config.Project
+	// Registry is nil for the user's npm.
+	Registry Registry
+	// Baseline gives the `previous` of verdict.Ends. It may be nil.
+	Baseline func(*world.Project) string
+	// All reads all the missing history, whatever the budget.
+	All bool
+}
+
+// What one run may spend on the history of one project, besides the budget in megabytes.
+const (
+	maxRequests = 300
+	// maxFillTime does not apply to the keys that are always reported.
+	maxFillTime = time.Minute
+	// fillEvery keeps runs in quick succession from spending a budget each.
+	fillEvery = time.Hour
+	// maxOutages ends the reading when so many downloads in a row got no answer.
+	maxOutages = 2
+)
+
+// Collect lists npm's versions and reads defaults: first those that the verdict needs, and then
+// history. It runs after GitHub's releases are stored. A source that fails is recorded as
+// stale; the error is the store's or the context's.
+func Collect(ctx context.Context, job Job) error {
+	if job.Registry == nil {
+		job.Registry = npm.Registry{}
+		npm.Sweep()
+	}
+	w, err := load.World(job.Config, job.Store, job.Now, load.Scope{Projects: job.Projects, Installs: true})
+	if err != nil {
+		return err
+	}
+	files := job.files()
+	defer files.Close()
+	for _, p := range w.Projects {
+		f := job.fetcher(p, files)
+		if err := f.collect(ctx); err != nil {
+			return fmt.Errorf("collect the defaults of %s: %w", p.Name, err)
+		}
+	}
+	return nil
+}
+
+// Ensure reads those of the releases that have not been read, and lets p answer about them.
+// Why one could not be read is told by p.Defaults.Between; the error is the store's or the context's.
+func Ensure(ctx context.Context, job Job, p *world.Project, releases ...release.Release) error {
+	if job.Registry == nil {
+		job.Registry = npm.Registry{}
+	}
+	files := job.files()
+	defer files.Close()
+	f := job.fetcher(p, files)
+	if !f.config.TracksDefaults() {
+		return nil
+	}
+	p.Defaults = f.Shelf
+	if err := f.open(); err != nil {
+		return err
+	}
+	for _, r := range releases {
+		if r.Tag != "" && !f.status(r).Read && !f.tried[versionOf(r)] {
+			if err := f.fetch(ctx, r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (job Job) files() raw.Files {
+	return raw.New(web.Host{URL: job.Config.GitHub.RawURL, Now: job.Now})
+}
+
+func (job Job) fetcher(p *world.Project, files raw.Files) *fetcher {
+	return &fetcher{Shelf: NewShelf(job.Store, configOf(job.Config, p), p), job: job, files: files, tried: map[string]bool{}}
+}
+
+func (f *fetcher) collect(ctx context.Context) error {
+	if !f.config.TracksDefaults() {
+		return f.forgetSources()
+	}
+	if err := f.list(ctx); err != nil {
+		return err
+	}
+	if err := f.open(); err != nil {
+		return err
+	}
+	needed := f.needed()
+	for _, r := range needed {
+		if f.planStatus(r) == (flip.Status{}) && f.outages < maxOutages {
+			if err := f.fetch(ctx, r); err != nil {
+				return err
+			}
+		}
+	}
+	// With no release known, there was nothing to ask, and so no answer.
+	if len(needed) > 0 {
+		failure := f.failure(needed)
+		if err := f.record(func(facts *fact.Project) { facts.Record(fact.SourceDefaults, f.job.Now, failure) }); err != nil {
+			return err
+		}
+	}
+	if err := f.fill(ctx); err != nil {
+		return err
+	}
+	if len(f.tried) > 0 {
+		if _, err := f.History(f.project.Releases); err != nil {
+			return err
+		}
+	}
+	return f.cache.keep()
+}
+
+// needed returns the releases that the verdict rests on, and the newest beta.
+func (f *fetcher) needed() release.List {
+	p, previous := f.project, ""
+	if f.job.Baseline != nil {
+		previous = f.job.Baseline(p)
+	}
+	from, to, _ := verdict.Ends(p, previous, f.job.Now)
+	if to.Tag == "" {
+		return nil
+	}
+	needed := release.List{to, from}
+	if settled, found := verdict.Settled(p, from, to, f.job.Now); found {
+		needed = append(needed, settled)
+	}
+	// A beta is compared with the main line's newest stable, whichever line the user is on.
+	if beta, ahead := flip.NewestBeta(p.Releases); ahead {
+		latest, _ := p.Releases.LatestStable(version.MainLine)
+		needed = append(needed, latest, beta)
+	}
+	return needed.Where(func(r release.Release) bool { return r.Tag != "" && r.Channel != version.Other })
+}
+
+// planStatus is status, with a failure that is due to be tried again taken as unread.
+func (f *fetcher) planStatus(r release.Release) flip.Status {
+	status := f.status(r)
+	reading, tried := f.reading(r)
+	if tried && !status.Read && !f.tried[versionOf(r)] && (f.job.All && !reading.Missing || !f.job.Now.Before(reading.RetryAt)) {
+		return flip.Status{Obstacle: f.unlisted(r)}
+	}
+	return status
+}
+
+// failure says why a needed stable or beta is unread. One that upstream does not serve is a gap, and no failure.
+func (f *fetcher) failure(needed release.List) error {
+	for _, r := range needed {
+		reading, tried := f.reading(r)
+		if status := f.status(r); !status.Read && !(tried && reading.Missing) && status.Obstacle != npm.ErrNotServed.Error() {
+			return f.check(r)
+		}
+	}
+	return nil
+}
+
+// fill reads history within the budget.
+func (f *fetcher) fill(ctx context.Context) error {
+	rested := f.job.Now.Sub(f.readings.FilledAt).Abs() >= fillEvery
+	if f.outages > 0 || !rested && !f.job.All && len(f.tried) == 0 {
+		return nil
+	}
+	timeline := f.timeline(f.project.Releases)
+	timeline.Status = f.planStatus
+	f.downloaded, f.requests = 0, 0
+	if !f.hasBudget() || !f.hasWork(timeline) {
+		return f.err
+	}
+	if err := f.follow(ctx, timeline.NextForKeys, func() bool { return true }); err != nil {
+		return err
+	}
+	started := time.Now()
+	if err := f.follow(ctx, timeline.Next, func() bool { return f.job.All || time.Since(started) < maxFillTime }); err != nil {
+		return err
+	}
+	return f.update(func(*store.Tx) error {
+		f.readings.FilledAt = f.job.Now
+		return nil
+	})
+}
+
+func (f *fetcher) hasBudget() bool {
+	return f.job.All || f.downloaded/1e6 < int64(*f.job.Config.Defaults.BudgetMB) && f.requests < maxRequests
+}
+
+// hasWork is cached, so that a complete history costs a run next to nothing.
+func (f *fetcher) hasWork(timeline flip.Timeline) bool {
+	return cached(f.Shelf, plans, f.timelineStamp(timeline), func() bool {
+		_, forKeys := timeline.NextForKeys()
+		_, forHistory := timeline.Next()
+		return forKeys || forHistory
+	})
+}
+
+func (f *fetcher) follow(ctx context.Context, next func() (release.Release, bool), hasTime func() bool) error {
+	for f.err == nil && f.outages < maxOutages && f.hasBudget() && hasTime() {
+		r, found := next()
+		if !found {
+			break
+		}
+		if err := f.fetch(ctx, r); err != nil {
+			return err
+		}
+	}
+	return f.err
+}
+
+// listFor is how long npm's list of versions is trusted while GitHub shows nothing new. Starting npm takes longer than all the rest of a quiet run.
+const listFor = 15 * time.Minute
+
+func (f *fetcher) list(ctx context.Context) error {
+	p, now := f.project, f.job.Now
+	state := p.Facts.Sources[fact.SourcePackages]
+	age := now.Sub(state.AnsweredAt)
+	isNew := func(r release.Release) bool {
+		return r.Published() && !r.OnNPM && r.PublishedAt.After(state.AnsweredAt.Add(-listFor))
+	}
+	if p.Profile.Package == "" || !state.Stale() && age >= 0 && age < listFor && !slices.ContainsFunc(p.Releases, isNew) {
+		return nil
+	}
+	f.job.Progress.Doing("listing the versions of " + p.Title + " on npm")
+	packages, failure := f.job.Registry.Versions(ctx, p.Profile.Package)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if failure != nil {
+		f.outages = maxOutages
+	}
+	return f.record(func(facts *fact.Project) {
+		if facts.Record(fact.SourcePackages, now, failure); failure == nil {
+			facts.Packages = packages
+		}
+	})
+}
+
+// forgetSources keeps the sources of a project that is no longer tracked from being shown as old for ever.
+func (f *fetcher) forgetSources() error {
+	_, listed := f.project.Facts.Sources[fact.SourcePackages]
+	if _, read := f.project.Facts.Sources[fact.SourceDefaults]; !listed && !read {
+		return nil
+	}
+	return f.record(func(facts *fact.Project) {
+		delete(facts.Sources, fact.SourcePackages)
+		delete(facts.Sources, fact.SourceDefaults)
+	})
+}
+
+// record changes the project's facts, in the store and in the world.
+func (f *fetcher) record(change func(*fact.Project)) error {
+	p := f.project
+	return f.store.Update(func(tx *store.Tx) (err error) {
+		if p.Facts, err = tx.Project(p.Name); err != nil {
+			return err
+		}
+		change(&p.Facts)
+		p.Releases = release.Join(p.Facts, p.Profile, f.job.Now)
+		return tx.SetProject(p.Name, p.Facts)
+	})
+}

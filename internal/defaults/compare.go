@@ -1,0 +1,125 @@
+package defaults
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"observe/analysis/flip"
+	"observe/analysis/release"
+	"observe/analysis/version"
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/store"
+)
+
+// Side is one side of a comparison.
+type Side struct {
+	fact.Defaults
+	// SourceURL is the root of its source; empty if that is not known.
+	SourceURL string
+	// Notes are the release notes that are not in its changelog.
+	Notes string
+}
+
+// Compare returns what changes from one side to the other.
+func Compare(p config.Project, from, to Side) flip.Difference {
+	return flip.Diff(from.Defaults, to.Defaults, flip.Context{Notes: to.Notes, SourceURL: to.SourceURL, AlwaysReport: p.AlwaysReport})
+}
+
+// merge adds the watched values to what the profile's reader found, if it has one.
+func merge(found, watched fact.Defaults) fact.Defaults {
+	found.Reader = cmp.Or(found.Reader, watched.Reader)
+	found.Values = append(found.Values, watched.Values...)
+	found.Gaps = append(found.Gaps, watched.Gaps...)
+	return found
+}
+
+func sourceURL(repositoryURL, ref string) string {
+	if ref == "" {
+		return ""
+	}
+	return repositoryURL + "/blob/" + url.PathEscape(ref)
+}
+
+type loaded struct {
+	version string
+	side    Side
+}
+
+// keptSides is how many decoded releases stay in memory: a bisection goes back and forth among a few.
+const keptSides = 4
+
+// side returns a release that has been read, without its notes.
+func (s *Shelf) side(r release.Release) Side {
+	name, version := s.project.Name, versionOf(r)
+	if i := slices.IndexFunc(s.recent, func(l loaded) bool { return l.version == version }); i >= 0 {
+		found := s.recent[i]
+		s.recent = append(slices.Delete(s.recent, i, i+1), found)
+		return found.side
+	}
+	var found, watched fact.Defaults
+	s.view(func(tx *store.Tx) (err error) {
+		if found, err = tx.Defaults(name, version); err == nil {
+			watched, err = tx.Watched(name, version)
+		}
+		return err
+	})
+	side := Side{Defaults: merge(found, watched), SourceURL: sourceURL(s.project.URL, cmp.Or(found.Commit, s.readings.ByVersion[version].Tag))}
+	s.recent = append(s.recent[max(0, len(s.recent)+1-keptSides):], loaded{version, side})
+	return side
+}
+
+func (s *Shelf) compare(from, to release.Release) flip.Difference {
+	old, new := s.side(from), s.side(to)
+	var whole bool
+	new.Notes, new.Changelog, whole = s.notesOf(s.interval(from, to))
+	difference := Compare(s.config, old, new)
+	for i, change := range difference.Changes {
+		if change.Notes == flip.NotInNotes && !whole {
+			difference.Changes[i].Notes = flip.NotesUnread
+		}
+	}
+	return difference
+}
+
+// interval returns the releases whose notes may announce a change between two, newest first.
+func (s *Shelf) interval(from, to release.Release) release.List {
+	interval := release.List{to}
+	for _, r := range slices.Backward(s.project.Releases) {
+		if r.PublishedAt.Before(to.PublishedAt) && (r.IsStable() || r.IsBeta() && to.IsBeta()) && r.Line == to.Line &&
+			version.Compare(r.Version, from.Version) > 0 && version.Compare(r.Version, to.Version) < 0 {
+			interval = append(interval, r)
+		}
+	}
+	return interval
+}
+
+// maxChangelogs bounds the changelogs that are joined. Long ones are cumulative, so the newest holds the rest.
+const maxChangelogs = 4 << 20
+
+// notesOf joins the GitHub notes and the changelogs of releases, and reports whether each stable has one or the other.
+func (s *Shelf) notesOf(releases release.List) (notes, changelog string, whole bool) {
+	var published, packaged strings.Builder
+	whole = true
+	s.view(func(tx *store.Tx) error {
+		for _, r := range releases {
+			onGitHub, err := tx.Notes(s.project.Name, r.Tag)
+			var inPackage string
+			if err == nil && s.status(r).Read && packaged.Len() < maxChangelogs {
+				inPackage, err = tx.Changelog(s.project.Name, versionOf(r))
+			}
+			if err != nil {
+				return err
+			}
+			published.WriteString(onGitHub + "\n")
+			packaged.WriteString(inPackage + "\n")
+			if r.IsStable() && onGitHub+inPackage == "" && !strings.Contains(packaged.String(), "## "+r.Name+"\n") {
+				whole = false
+			}
+		}
+		return nil
+	})
+	return published.String(), packaged.String(), whole
+}

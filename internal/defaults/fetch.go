@@ -1,0 +1,154 @@
+package defaults
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"time"
+
+	"observe/analysis/release"
+	"observe/collectors/hermes"
+	"observe/collectors/npm"
+	"observe/collectors/raw"
+	"observe/collectors/watch"
+	"observe/internal/fact"
+	"observe/internal/store"
+)
+
+// fetcher reads releases of one project onto its shelf, and counts what that costs.
+type fetcher struct {
+	*Shelf
+	job   Job
+	files raw.Files
+	// tried are the versions that this run has asked for.
+	tried      map[string]bool
+	downloaded int64
+	requests   int
+	// outages counts the downloads in a row that got no answer.
+	outages int
+}
+
+// outage is a failure to download, which says nothing about the release.
+type outage struct{ error }
+
+func (o outage) Unwrap() error { return o.error }
+
+var errNoTag = errors.New("the file host does not serve its files")
+
+// The wait before a release that is missing or unreadable is tried again is its
+// age, within these bounds: a new one may be on its way, and an old one is not.
+const (
+	shortestWait = time.Hour
+	longestWait  = 30 * 24 * time.Hour
+)
+
+// fetch reads a release and stores all of it, or else why it could not. Its error is the store's or the context's.
+func (f *fetcher) fetch(ctx context.Context, r release.Release) error {
+	f.job.Progress.Doing(fmt.Sprintf("reading the defaults of %s %s", f.project.Title, r.Name))
+	version, now := versionOf(r), f.job.Now
+	f.tried[version] = true
+	found, watched, tag, failure := f.read(ctx, r)
+	if err := cmp.Or(ctx.Err(), f.err); err != nil {
+		return err
+	}
+	// With --now in the past, a move of the tag that is already known must not look new on each run.
+	reading := store.Reading{At: slices.MaxFunc([]time.Time{now, f.movedAt[r.Tag]}, time.Time.Compare), Tag: tag, Reader: f.reader, Watches: f.watches}
+	if _, down := errors.AsType[outage](failure); down {
+		f.outages++
+		reading.Failure = failure.Error()
+	} else if f.outages = 0; failure != nil {
+		reading.Failure, reading.RetryAt = failure.Error(), now.Add(min(max(now.Sub(r.PublishedAt), shortestWait), longestWait))
+		reading.Missing = errors.Is(failure, npm.ErrNotServed) || errors.Is(failure, errNoTag)
+	}
+	f.recent = slices.DeleteFunc(f.recent, func(l loaded) bool { return l.version == version })
+	return f.update(func(tx *store.Tx) error {
+		f.readings.ByVersion[version] = reading
+		if failure != nil {
+			return nil
+		}
+		return cmp.Or(tx.SetDefaults(f.project.Name, version, found), tx.SetWatched(f.project.Name, version, watched))
+	})
+}
+
+// update lets change edit the readings as they are in the store, where another process may have added to them.
+func (f *fetcher) update(change func(*store.Tx) error) error {
+	return f.store.Update(func(tx *store.Tx) (err error) {
+		if f.readings, err = tx.Readings(f.project.Name); err != nil {
+			return err
+		}
+		if err := change(tx); err != nil {
+			return err
+		}
+		return tx.SetReadings(f.project.Name, f.readings)
+	})
+}
+
+func (f *fetcher) read(ctx context.Context, r release.Release) (found, watched fact.Defaults, tag string, err error) {
+	tags := []string{r.Tag}
+	if r.PublishedAt.IsZero() {
+		// It is a version as the user typed it.
+		tags = []string{"v" + versionOf(r), versionOf(r)}
+	}
+	for _, tag = range tags {
+		found, watched, err = readFiles(f.config, func(path string) ([]byte, error) { return f.file(ctx, tag, path) })
+		if !errors.Is(err, hermes.ErrNoFiles) && !errors.Is(err, watch.ErrNoFiles) {
+			break
+		}
+		err = errNoTag
+	}
+	if err == nil && f.config.Profile.Package != "" {
+		found, err = f.readPackage(ctx, versionOf(r))
+	}
+	return found, watched, tag, err
+}
+
+func (f *fetcher) file(ctx context.Context, tag, path string) ([]byte, error) {
+	content, err := f.files.Read(ctx, cmp.Or(f.project.Facts.Repository.FullName, f.config.Repo), tag, path)
+	f.requests++
+	f.downloaded += int64(len(content))
+	switch {
+	case errors.Is(err, raw.ErrNotFound):
+		return nil, fs.ErrNotExist
+	case err != nil:
+		return nil, outage{err}
+	}
+	return content, nil
+}
+
+func (f *fetcher) readPackage(ctx context.Context, version string) (found fact.Defaults, err error) {
+	// A package never changes, so a new watch needs no new download.
+	f.view(func(tx *store.Tx) (err error) {
+		if found, err = tx.Defaults(f.project.Name, version); err == nil {
+			found.Changelog, err = tx.Changelog(f.project.Name, version)
+		}
+		return err
+	})
+	if found.Reader == f.reader {
+		return found, nil
+	}
+	archive, err := f.job.Registry.Open(ctx, f.config.Profile.Package, version)
+	if errors.Is(err, npm.ErrNotServed) {
+		return found, npm.ErrNotServed
+	} else if err != nil {
+		return found, outage{err}
+	}
+	defer archive.Close()
+	return readPackage(&meter{ctx, archive, &f.downloaded})
+}
+
+// meter counts what is read, and ends with the context.
+type meter struct {
+	ctx   context.Context
+	r     io.Reader
+	count *int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.r.Read(p)
+	*m.count += int64(n)
+	return n, cmp.Or(m.ctx.Err(), err)
+}

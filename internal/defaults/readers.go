@@ -1,0 +1,107 @@
+package defaults
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"observe/collectors/hermes"
+	"observe/collectors/openclaw"
+	"observe/collectors/tree"
+	"observe/collectors/watch"
+	"observe/internal/config"
+	"observe/internal/fact"
+	"observe/internal/profile"
+)
+
+// readerOf names the reader of a project's own defaults, with its version; empty if it has none.
+func readerOf(p config.Project) string {
+	switch p.Profile.Reader {
+	case profile.OpenClawReader:
+		return openclaw.Reader
+	case profile.HermesReader:
+		return hermes.Reader
+	}
+	return ""
+}
+
+// watchesOf identifies the files that are read at a tag, and the values that are looked for in them.
+func watchesOf(p config.Project) string {
+	if len(p.Watches) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s %.6x", watch.Reader, sha256.Sum256(fmt.Appendf(nil, "%q", p.Watches)))
+}
+
+// readPackage reads an npm package, which only OpenClaw's reader takes.
+func readPackage(r io.Reader) (fact.Defaults, error) { return openclaw.ReadPackage(r) }
+
+// readFiles returns what the reader of a project that has no package finds, and any project's watched values.
+func readFiles(p config.Project, files tree.Files) (found, watched fact.Defaults, err error) {
+	if p.Profile.Reader == profile.HermesReader {
+		if found, err = hermes.Read(files); err != nil {
+			return found, watched, err
+		}
+	}
+	if len(p.Watches) > 0 {
+		if watched, err = watch.Read(files, p.Watches); errors.Is(err, watch.ErrNoFiles) && p.Profile.Reader != profile.NoReader {
+			err = nil
+		}
+	}
+	return found, watched, err
+}
+
+// ReadPath reads a package file or a source folder. repositoryURL is for the links to its source.
+func ReadPath(p config.Project, name, repositoryURL string) (Side, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return Side{}, err
+	}
+	read := readArchive
+	if info.IsDir() {
+		read = readFolder
+	}
+	found, err := read(p, name)
+	if err != nil {
+		return Side{}, fmt.Errorf("read %s: %w", name, err)
+	}
+	return Side{Defaults: found, SourceURL: sourceURL(repositoryURL, found.Commit)}, nil
+}
+
+func readFolder(p config.Project, dir string) (fact.Defaults, error) {
+	found, watched, err := readFiles(p, tree.Folder(dir))
+	if err == nil && p.Profile.Package != "" {
+		found, err = openclaw.ReadFolder(os.DirFS(dir))
+	}
+	return merge(found, watched), err
+}
+
+func readArchive(p config.Project, name string) (found fact.Defaults, err error) {
+	var watched fact.Defaults
+	if p.Profile.Package == "" || len(p.Watches) > 0 {
+		files, err := tree.Archive(name, func(member string) bool {
+			return slices.ContainsFunc(p.Watches, func(w config.Watch) bool { return strings.HasSuffix(member, w.File) }) ||
+				p.Profile.Reader == profile.HermesReader && (path.Ext(member) == ".py" || path.Base(member) == hermes.Template)
+		})
+		if err == nil {
+			found, watched, err = readFiles(p, files)
+		}
+		if err != nil {
+			return found, err
+		}
+	}
+	if p.Profile.Package != "" {
+		file, openErr := os.Open(name)
+		if openErr != nil {
+			return found, openErr
+		}
+		defer file.Close()
+		found, err = readPackage(file)
+	}
+	return merge(found, watched), err
+}
