@@ -1,0 +1,232 @@
+package page
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/PuerkitoBio/goquery"
+	"github.com/google/go-cmp/cmp"
+
+	"observe/analysis/flip"
+	"observe/internal/fact"
+	"observe/internal/words"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+// hostile tries to close the script, to run as markup, and to be taken for code by go-echarts.
+const hostile = `</script><img src=x onerror=hit()>__f__'"{a}`
+
+func parse(t *testing.T, in Input) *goquery.Document {
+	t.Helper()
+	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(render(t, in)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+// texts returns the text of each match, on one line.
+func texts(s *goquery.Selection) []string {
+	return s.Map(func(_ int, each *goquery.Selection) string { return strings.Join(strings.Fields(each.Text()), " ") })
+}
+
+func figureTitled(t *testing.T, doc *goquery.Document, title string) *goquery.Selection {
+	t.Helper()
+	f := doc.Find("figure").FilterFunction(func(_ int, f *goquery.Selection) bool { return f.Find("h3").Text() == title })
+	if f.Length() != 1 {
+		t.Fatalf("%d figures are titled %q", f.Length(), title)
+	}
+	return f
+}
+
+func wantRows(t *testing.T, f *goquery.Selection, want ...[]string) {
+	t.Helper()
+	for i, cells := range want {
+		if diff := cmp.Diff(cells, texts(f.Find("tbody tr").Eq(i).Find("td"))); diff != "" {
+			t.Errorf("row %d, -want +got:\n%s", i, diff)
+		}
+	}
+}
+
+func wantText(t *testing.T, s *goquery.Selection, parts ...string) {
+	t.Helper()
+	text := strings.Join(texts(s), "\n")
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func TestWording(t *testing.T) {
+	for _, language := range []words.Language{words.English, words.Korean} {
+		in := ordinary.input()
+		in.Language = language
+		lines := texts(parse(t, in).Find("h1, h2, h3, .finding, p.note, .what, .sources li, summary, .entries span"))
+		got, path := strings.Join(lines, "\n")+"\n", "testdata/wording."+string(language)+".txt"
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, _ := os.ReadFile(path)
+		if diff := cmp.Diff(string(want), got); diff != "" {
+			t.Errorf("%s, -want +got:\n%s", path, diff)
+		}
+	}
+}
+
+func TestEveryChartHasAFindingADrawingAndATable(t *testing.T) {
+	for projects, want := range map[int]int{1: 9, 2: 12, 20: 30} {
+		doc := parse(t, invention{projects: projects, days: 200, commits: 1500}.input())
+		charts := doc.Find("figure:has(.plot)")
+		if charts.Length() != want {
+			t.Errorf("%d projects: %d charts, want %d", projects, charts.Length(), want)
+		}
+		for _, f := range charts.EachIter() {
+			if f.Find(".finding").Text() == "" || f.Find("svg path, svg circle, svg rect").Length() == 0 ||
+				f.Find("tbody tr").Length() == 0 || !json.Valid([]byte(f.Find("script").Text())) {
+				t.Errorf("%d projects: %q lacks a part", projects, f.Find("h3").Text())
+			}
+		}
+	}
+}
+
+func TestNoDataIsSaidAndNotDrawn(t *testing.T) {
+	doc := parse(t, uncollected())
+	wantText(t, doc.Find("h1"), "OpenClaw cannot be judged now.")
+	wantText(t, doc.Find("#changes"), "What changes is not known.")
+	for _, section := range []string{"#verdicts", "#releases", "#stars", "#activity", "#community"} {
+		wantText(t, doc.Find(section), "Nothing has been collected")
+	}
+	if n := doc.Find(".plot, table").Length(); n > 0 {
+		t.Errorf("%d empty charts or tables", n)
+	}
+}
+
+func TestAStaleSourceIsAGapAndNeverZero(t *testing.T) {
+	in := ordinary.input()
+	stale, stopped := in.World.Projects[1], now.AddDate(0, 0, -15)
+	stale.History.Until = stopped
+	stale.History.Commits = slices.DeleteFunc(stale.History.Commits, func(c fact.Commit) bool { return c.At > stopped.Unix() })
+	stale.Facts.Sources[fact.SourceCommits] = fact.State{AnsweredAt: stopped, FailingSince: now, Cause: "rate limit"}
+	doc := parse(t, in)
+
+	commits := figureTitled(t, doc, "Commits a week")
+	wantRows(t, commits,
+		[]string{"2026-04-13", "37 (unfinished)", "–"},
+		[]string{"2026-04-06", "105", "–"},
+		[]string{"2026-03-30", "105", "23 (unfinished)"},
+	)
+	if finding := commits.Find(".finding").Text(); strings.Contains(finding, "Project1") {
+		t.Errorf("old figures are stated as present ones: %s", finding)
+	}
+	wantText(t, doc.Find(".sources .warning"), "commits", "2026-03-31 12:40", "rate limit")
+	wantText(t, figureTitled(t, doc, "Contributors, last 90 days"), "only part of the picture")
+}
+
+func TestStarsFallBackToOurOwnCounts(t *testing.T) {
+	in := invention{projects: 1, days: 200, commits: 100}.input()
+	facts := &in.World.Projects[0].Facts
+	facts.StarDays, facts.Snapshots = nil, []fact.Snapshot{{At: now.AddDate(0, 0, -3), Stars: 100}, {At: now, Stars: 98}}
+	doc := parse(t, in)
+	wantRows(t, figureTitled(t, doc, "Total stars"), []string{"2026-04-15", "98", ""}, []string{"2026-04-14", "–", "Project0 1.28.0"})
+	wantText(t, figureTitled(t, doc, "Stars a day"), "Nothing has been collected")
+}
+
+func TestAPastPageKnowsNothingLater(t *testing.T) {
+	in := ordinary.input()
+	in.World = in.World.At(now.Add(-50 * time.Minute))
+	doc := parse(t, decided(in))
+	wantRows(t, figureTitled(t, doc, "Outages"), []string{"Project0 1.3.0", "2026-04-15 11:40", "still down", "dead", "1"})
+	if got := texts(doc.Find(".entries span")); !slices.Equal(got, []string{"First look"}) {
+		t.Errorf("entries: %q", got)
+	}
+}
+
+func TestTimesAreInTheUsersZone(t *testing.T) {
+	in := ordinary.input()
+	in.World.Now = now.In(time.FixedZone("KST", 9*60*60))
+	doc := parse(t, in)
+	wantText(t, doc.Find("header"), "2026-04-15 21:40 KST")
+	wantRows(t, figureTitled(t, doc, "Releases over time"), []string{"Project0 1.28.0", "2026-04-14 09:00", "stable", "1"})
+}
+
+func TestALongHistoryKeepsItsImportantFlips(t *testing.T) {
+	in := ordinary.input()
+	history := in.Flips["project0"]
+	for range mostFlips {
+		history.Flips = append(history.Flips, flip.Flip{Change: flip.Change{Key: "trifle", Rank: 4}, At: now})
+	}
+	in.Flips["project0"] = history
+	doc := parse(t, in)
+	if all, important := doc.Find("#history .change").Length(), doc.Find(`#history [data-traits~="important"]`).Length(); all != mostFlips || important != 6 {
+		t.Errorf("%d flips, %d of them important", all, important)
+	}
+	wantText(t, doc.Find("#history .finding"), "The 8 of least rank")
+}
+
+func TestOnlyTheSampleIsLabelled(t *testing.T) {
+	for _, sample := range []bool{true, false} {
+		in := uncollected()
+		in.Sample = sample
+		doc := parse(t, in)
+		if strings.Contains(doc.Find("title").Text(), "Invented") != sample || (doc.Find(".sample").Length() == 1) != sample {
+			t.Errorf("with Sample %v, the title is %q", sample, doc.Find("title").Text())
+		}
+	}
+}
+
+func TestNoAddressPathOrPasswordIsShown(t *testing.T) {
+	in := invention{projects: 2, days: 200, commits: 500, text: " <ann@mail.example>"}.input()
+	for _, p := range in.World.Projects {
+		p.Title, p.URL = p.Name, "https://user:hunter2@localhost/project"
+		p.Install.Problem = "open /home/ann/openclaw.json: permission denied"
+	}
+	in.World.Projects[0].Facts.Sources[fact.SourceTags] = fact.State{FailingSince: now, Cause: "ann@mail.example was refused"}
+	if found := regexp.MustCompile(`.{0,60}(\w@\w|/home/|hunter2).{0,20}`).FindAll(render(t, in), 3); found != nil {
+		t.Errorf("the page shows %q", found)
+	}
+}
+
+func FuzzTextStaysText(f *testing.F) {
+	for _, seed := range []string{hostile, "<!--<script>", "</style></svg></table><a href=javascript:x>", "\u2028\x00\xff&lt;"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		doc := parse(t, invention{projects: 2, days: 70, commits: 200, text: text}.input())
+		if n := doc.Find("figure .plot").Length(); n != 12 || doc.Find("script").Length() != n+1 {
+			t.Errorf("%d charts and %d scripts", n, doc.Find("script").Length())
+		}
+		if doc.Find("img, [onerror], [style], [src], a:not([href^='#']):not([href^='https://example.org/'])").Length() > 0 {
+			t.Error("the text became markup")
+		}
+		for _, options := range doc.Find("figure script").EachIter() {
+			if !json.Valid([]byte(options.Text())) {
+				t.Errorf("broken options: %s", options.Text())
+			}
+		}
+	})
+}
+
+// BenchmarkRender leaves out the store and the disk, which internal/report's benchmark includes.
+func BenchmarkRender(b *testing.B) {
+	for name, v := range map[string]invention{"two": {projects: 2, days: 730, commits: 70_000}, "twenty": {projects: 20, days: 900, commits: 100_000}} {
+		b.Run(name, func(b *testing.B) {
+			in, size := v.input(), 0
+			b.ReportAllocs()
+			for b.Loop() {
+				size = len(render(b, in))
+			}
+			b.ReportMetric(float64(size)/1e6, "MB")
+		})
+	}
+}
