@@ -88,7 +88,7 @@ func TestOrgReadsEveryKindOfEntryAsIntended(t *testing.T) {
 // Hostile text must give the very tree that harmless text gives.
 func TestOrgReadsHostileTextAsText(t *testing.T) {
 	odd := []string{" plain words"}
-	for group := range slices.Chunk(notes.Hostile, 2) {
+	for group := range slices.Chunk(notes.Hostile, 4) {
 		odd = append(odd, " "+strings.Join(group, ""))
 	}
 	for _, language := range languages {
@@ -100,6 +100,9 @@ func TestOrgReadsHostileTextAsText(t *testing.T) {
 		readings := readInEmacs(t, texts...)
 		for i, got := range readings {
 			delete(got.Elements, "escape")
+			if tags, want := strings.Count(got.HTML, "<"), strings.Count(readings[0].HTML, "<"); tags != want {
+				t.Errorf("%s, %q: the export has %d tags, not %d", language, odd[i], tags, want)
+			}
 			if diff := cmp.Diff(readings[0].Elements, got.Elements); diff != "" || got.Agenda+got.Variables > 0 {
 				t.Errorf("%s, %q: %d dates for the agenda, %d local variables; elements -want +got:\n%s", language, odd[i], got.Agenda, got.Variables, diff)
 			}

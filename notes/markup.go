@@ -83,12 +83,13 @@ func (org) Link(target, label string) string {
 // Stamp is an inactive timestamp, which stays out of the agenda.
 func (org) Stamp(t time.Time, _ string) string { return t.Format("[2006-01-02 Mon 15:04]") }
 
-// defuse breaks what Emacs acts on even in verbatim text: links, timestamps and local variables.
+// defuse breaks what Emacs acts on even in verbatim text: links, timestamps, a list
+// item's description mark and local variables.
 func defuse(text string) string {
 	var defused strings.Builder
 	for i, r := range text {
 		const variables = "variables"
-		if r == ':' && i >= len(variables) && strings.EqualFold(text[i-len(variables):i], variables) {
+		if r == ':' && (strings.HasSuffix(text[:i], " :") || i >= len(variables) && strings.EqualFold(text[i-len(variables):i], variables)) {
 			defused.WriteString(gap)
 		}
 		defused.WriteRune(r)

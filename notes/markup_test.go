@@ -18,7 +18,7 @@ var Hostile = []string{
 }
 
 // acted matches what Emacs acts on wherever it stands, even in verbatim text.
-var acted = regexp.MustCompile(`(?i)[\x00-\x1f]|\[\[|\]\]|<[\d%<]|\[\d|local variables:`)
+var acted = regexp.MustCompile(`(?i)[\x00-\x1f]|\[\[|\]\]|<[\d%<]|\[\d| :: |local variables:`)
 
 // markup matches what Org reads as the start of an object in running text.
 var markup = regexp.MustCompile(`[|$]|\{\{|@@|\[[^\x{200b}"]|[^\x{200b}][_^]|[^\x{200b}]:[^ ]|(^|[-\s('"{\x{200b}])[*/=~+][^\x{200b}]`)

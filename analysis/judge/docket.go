@@ -21,7 +21,7 @@ type docket struct {
 }
 
 func open(p *world.Project, call verdict.Call, kept ProjectMemory, now time.Time) *docket {
-	d := &docket{p: p, call: call, now: now, memory: kept.clone()}
+	d := &docket{p: p, call: call, now: now, memory: kept}
 	d.Project = Project{Name: p.Name, Title: Redact(p.Title), URL: p.URL, Call: Brief(p, call), Last: kept.Call}
 	if d.first() {
 		d.memory.Floor, d.memory.Compared = now, call.From.Tag

@@ -39,11 +39,10 @@ func Judge(w world.World, memory Memory, rules Rules) (Judgement, Memory, error)
 	news := aside
 	for _, p := range w.Projects {
 		calls[p.Name] = verdict.Decide(p, memory.Baseline(p), w.Now)
-		kept, known := memory.Projects[p.Name]
-		if !known && !everAnswered(p) {
+		if _, known := memory.Projects[p.Name]; !known && !everAnswered(p) {
 			continue
 		}
-		d := open(p, calls[p.Name], kept, w.Now)
+		d := open(p, calls[p.Name], memory.of(p), w.Now)
 		if err := d.hear(); err != nil {
 			return Judgement{}, memory, fmt.Errorf("judge %s: %w", p.Name, err)
 		}

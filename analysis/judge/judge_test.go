@@ -227,6 +227,16 @@ func TestCorrectionPromotionAndWithdrawal(t *testing.T) {
 	s.after(time.Hour, "phone, release 2026.2.20-1>2026.3.5 review, flip a")
 }
 
+func TestAReleaseWithAnotherTagIsNotNew(t *testing.T) {
+	s := begin(t, "")
+	s.Publish("v2026.3.4", 0)
+	s.after(time.Hour, "phone, release 2026.2.20>2026.3.4 wait")
+	retagged := s.Release("v2026.3.4")
+	retagged.Tag, retagged.FormerTag, s.Defaults.Values["v2026.3.4-1"] = "v2026.3.4-1", "v2026.3.4", s.Defaults.Values["v2026.3.4"]
+	s.after(time.Hour, "")
+	s.after(3*day, "phone, settled 2026.2.20>2026.3.4-1 candidate")
+}
+
 func TestAnotherLineIsALineInTheNextEntry(t *testing.T) {
 	s := begin(t, "")
 	s.Publish("v2026.1.33", 0)

@@ -70,7 +70,7 @@ type Verdict struct {
 // known: the previous argument of verdict.Decide. It moves only when a newer
 // stable arrives, and then to the last one whose changes were told.
 func (m Memory) Baseline(p *world.Project) string {
-	kept := m.Projects[p.Name]
+	kept := m.of(p)
 	tag := kept.Call.From.Tag
 	if latest, found := p.Releases.LatestStable(version.MainLine); found && newer(p, latest.Tag, kept.Call.To.Tag) {
 		tag = kept.Compared
@@ -101,12 +101,38 @@ func versionOf(p *world.Project, tag string) version.Version {
 	return p.Profile.Classify(tag, "")
 }
 
-// clone returns a copy that can be changed.
-func (m ProjectMemory) clone() ProjectMemory {
-	told := map[string]time.Time{}
-	maps.Copy(told, m.Told)
-	m.Told = told
-	return m
+// of returns a copy of a project's memory, in which a release that has been given
+// another tag goes by that one, so that it is not taken for a new release.
+func (m Memory) of(p *world.Project) ProjectMemory {
+	kept := m.Projects[p.Name]
+	kept.Told = map[string]time.Time{}
+	maps.Copy(kept.Told, m.Projects[p.Name].Told)
+	for _, r := range p.Facts.Releases {
+		if r.FormerTag == "" {
+			continue
+		}
+		if former, _ := p.Releases.Find(r.FormerTag); former.Published() {
+			continue
+		}
+		for _, tag := range []*string{&kept.Call.From.Tag, &kept.Call.To.Tag, &kept.Call.Candidate, &kept.Compared} {
+			if *tag == r.FormerTag {
+				*tag = r.Tag
+			}
+		}
+		if at, told := kept.Told[mark(Published, r.FormerTag)]; told {
+			kept.Told[mark(Published, r.Tag)] = at
+		}
+	}
+	return kept
+}
+
+// mark is how an event is remembered. A stable is told once, whichever line
+// the user is on and however it became stable.
+func mark(event Event, tag string) string {
+	if event == Promoted || event == OtherLine {
+		event = Published
+	}
+	return string(event) + " " + Redact(tag)
 }
 
 // tell marks something that happened at a time, and reports whether it had not been told.

@@ -48,7 +48,7 @@ func Cut(text string, length int) string {
 // fit makes a change fit for a note. A pin that would have to be altered is left out.
 func fit(change flip.Change) flip.Change {
 	change.Key, change.Evidence = Cut(Redact(change.Key), 2*longestValue), address(change.Evidence)
-	change.Old, change.New = short(change.Old), short(change.New)
+	change.Old, change.New, change.Keep = short(change.Old), short(change.New), short(change.Keep)
 	if Redact(change.Pin) != change.Pin || len(change.Pin) > longestPin {
 		change.Pin = ""
 	}

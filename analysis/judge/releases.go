@@ -14,18 +14,7 @@ func (d *docket) hearReleases() {
 	oddTagDue := lasted(d.memory.OddTagAt, d.now, week)
 	for _, r := range d.p.Releases {
 		event, at, w := d.eventOf(r, judged)
-		if event == "" || !at.After(d.memory.Floor) {
-			continue
-		}
-		// A stable is told once, whichever line the user is on and however it became stable.
-		mark := "release " + Redact(r.Tag)
-		switch event {
-		case Removed:
-			mark = "withdrawn " + Redact(r.Tag)
-		case Unrecognised:
-			mark = "unrecognised " + Redact(r.Tag)
-		}
-		if !d.memory.tell(mark, at) {
+		if event == "" || !at.After(d.memory.Floor) || !d.memory.tell(mark(event, r.Tag), at) {
 			continue
 		}
 		d.Releases = append(d.Releases, Arrival{name(d.p, r), event, r.Kind, r.Line, at})

@@ -118,8 +118,8 @@ func advice(v prose.Voice, call judge.Call, listed []judge.Change) string {
 		steps = append(steps, v.Say("digest.back_up", nil))
 	}
 	switch {
-	case call.Unpinned == 1 && len(listed) == 1 && listed[0].Pin != "" && !listed[0].SetByUser:
-		steps = append(steps, v.Say("digest.set", words.With{"Value": v.Code(string(listed[0].Old))}))
+	case call.Unpinned == 1 && len(listed) == 1 && listed[0].Pin != "" && listed[0].Keep != nil && !listed[0].SetByUser:
+		steps = append(steps, v.Say("digest.set", words.With{"Value": v.Code(string(listed[0].Keep))}))
 	case call.Unpinned > 0:
 		steps = append(steps, v.Say("digest.pin", nil))
 	}

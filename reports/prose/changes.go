@@ -68,6 +68,7 @@ func (v Voice) Change(c judge.Change, to string) string {
 	}
 	add(c.SetByUser, "set_by_user", "")
 	add(c.NoKey, "no_key", "")
+	add(c.Retired, "retired", "")
 	add(c.Reversal, "reversal", "")
 	add(c.FirstBeta != "", "first_beta", c.FirstBeta)
 	add(c.FirstStable != "" && c.FirstStable != to, "first_stable", c.FirstStable)
@@ -78,6 +79,9 @@ func (v Voice) Change(c judge.Change, to string) string {
 
 // Schema tells of a new version of stored state.
 func (v Voice) Schema(s flip.SchemaChange) string {
+	if string(s.Old) == "null" { // the old release declared none
+		s.Old = nil
+	}
 	return v.Say("change.schema", words.With{"Name": v.Code(s.Name), "Old": v.Value(s.Old), "New": v.Value(s.New)})
 }
 
