@@ -1,0 +1,67 @@
+package raw_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"observe/collectors/raw"
+	"observe/collectors/web"
+)
+
+func TestRead(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "missing") {
+			http.NotFound(w, r)
+		}
+		fmt.Fprint(w, r.URL.Path, r.Header.Get("Authorization"))
+	}))
+	defer server.Close()
+	files := raw.New(web.Host{URL: server.URL, Token: "sample"})
+	defer files.Close()
+	if got, err := files.Read(t.Context(), "acme/tool", "v1+a#b?c", "a b/100%.py"); err != nil || string(got) != "/acme/tool/v1+a#b?c/a b/100%.py" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := files.Read(t.Context(), "acme/tool", "v1", "missing"); !errors.Is(err, raw.ErrNotFound) {
+		t.Errorf("error = %v", err)
+	}
+}
+
+const authorMap = `OTHER = {
+    "before@example.com": "no",
+}
+LEGACY_AUTHOR_MAP: dict[str, str] = {  # frozen
+    "Ann@Example.com": "Ann-1",  # "remark@example.com": "no"
+    # "gone@example.com": "no",
+    'bo@example.com': '@bo',
+    "twice@example.com": "first",
+    "twice@example.com": "second",
+    "name@example.com": "Not A Login",
+}
+AUTHOR_MAP = {**LEGACY_AUTHOR_MAP, **more()}
+    "after@example.com": "no",
+`
+
+func TestLogins(t *testing.T) {
+	want := map[string]string{"ann@example.com": "Ann-1", "bo@example.com": "bo", "twice@example.com": "second"}
+	for _, source := range []string{authorMap, strings.ReplaceAll(authorMap, "\n", "\r\n")} {
+		if got := raw.Logins([]byte(source)); !maps.Equal(got, want) {
+			t.Errorf("got %v", got)
+		}
+	}
+}
+
+func FuzzLogins(f *testing.F) {
+	f.Add([]byte(authorMap))
+	f.Fuzz(func(t *testing.T, source []byte) {
+		for address, login := range raw.Logins(source) {
+			if !strings.Contains(address, "@") || login == "" || strings.ContainsAny(login, "@ \n") {
+				t.Errorf("%q: %q", address, login)
+			}
+		}
+	})
+}
