@@ -182,3 +182,20 @@ func FuzzMailmap(f *testing.F) {
 		}
 	})
 }
+
+func TestCheck(t *testing.T) {
+	for _, c := range []struct {
+		user       world.Identity
+		key, cause string
+	}{
+		{world.Identity{Aliases: [][]string{{"Ann Lee <ann@mail.org>", "@ann", "ann@mini.local"}}, Bots: []string{"*@ci.org"}}, "", ""},
+		{world.Identity{Aliases: [][]string{{"Ann Lee", "ann"}}}, "aliases", "a name"},
+		{world.Identity{Aliases: [][]string{{"*@mail.org", "ann"}}}, "aliases", "each address"},
+		{world.Identity{Aliases: [][]string{{"You@example.com", "ann"}}}, "aliases", "placeholder"},
+		{world.Identity{AI: []string{"one,two"}}, "ai", "one address"},
+	} {
+		if key, err := Check(c.user); key != c.key || (err == nil) != (c.key == "") || err != nil && !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%+v: %s: %v", c.user, key, err)
+		}
+	}
+}
