@@ -26,6 +26,7 @@ type Baseline string
 // The kinds of baseline.
 const (
 	Running  Baseline = "running"  // the user runs it
+	Named    Baseline = "named"    // the user asked about it
 	Previous Baseline = "previous" // the previous entry judged it
 	Assumed  Baseline = "assumed"  // the newest stable that is 30 days old
 )

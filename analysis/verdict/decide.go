@@ -29,10 +29,7 @@ func Ends(p *world.Project, previous string, now time.Time) (from, to release.Re
 
 func start(p *world.Project, previous string, now time.Time) (release.Release, Baseline) {
 	if p.Install.Version != "" {
-		if running, listed := p.Releases.Find(p.Install.Version); listed {
-			return running, Running
-		}
-		return release.Release{Version: p.Profile.Classify(p.Install.Version, "")}, Running
+		return p.Release(p.Install.Version), Running
 	}
 	if judged, listed := p.Releases.Find(previous); listed && judged.IsStable() {
 		return judged, Previous
@@ -96,7 +93,7 @@ func Between(p *world.Project, from, to release.Release, now time.Time) Call {
 	call := Call{From: from, To: to, Baseline: Running, Tracked: p.Defaults != nil, SettlesAt: to.StableSince().Add(p.Settle)}
 	switch {
 	case to.Tag == "":
-		return call.unknown("no stable release is known")
+		return call.unknown("no stable release has been collected")
 	case from.Channel == version.Other:
 		return call.unknown(fmt.Sprintf("%s is not a version of %s", from.Tag, p.Title))
 	case version.Compare(to.Version, from.Version) <= 0:
@@ -116,6 +113,8 @@ func Between(p *world.Project, from, to release.Release, now time.Time) Call {
 		return call.unknown("too few of the defaults could be compared")
 	case len(call.Unpinned()) > 0 || len(call.Difference.Schemas) > 0:
 		call.Verdict = Review
+	case !to.Published():
+		return call.unknown(to.Name + " is not among the published releases that have been collected, so its age is not known")
 	case now.Before(call.SettlesAt):
 		call.Verdict = Wait
 	default:

@@ -3,10 +3,12 @@ package world
 
 import (
 	"net/url"
+	"strings"
 	"time"
 
 	"observe/analysis/flip"
 	"observe/analysis/release"
+	"observe/analysis/version"
 	"observe/internal/fact"
 	"observe/internal/profile"
 )
@@ -69,6 +71,19 @@ func (w World) At(then time.Time) World {
 		past.Projects[i] = &project
 	}
 	return past
+}
+
+// Release returns the release that a user means by a tag or a version. One that
+// is not listed is classified all the same, under the tag that it would have.
+func (p *Project) Release(name string) release.Release {
+	if listed, found := p.Releases.Find(name); found {
+		return listed
+	}
+	name = strings.ToLower(strings.TrimSpace(name))
+	if tagged := p.Profile.Classify("v"+strings.TrimPrefix(name, "v"), ""); tagged.Channel != version.Other {
+		return release.Release{Version: tagged}
+	}
+	return release.Release{Version: p.Profile.Classify(name, "")}
 }
 
 // ReleaseURL is the page of a release or a tag.

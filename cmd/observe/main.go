@@ -38,6 +38,8 @@ func main() {
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// The observatory.
+		demoCommand(),
+		runCommand(),
 		reportCommand(),
 
 		// Questions.
@@ -50,6 +52,7 @@ func commands() []*cli.Command {
 		// Defaults.
 		flipsCommand(),
 		defaultsCommand(),
+		upgradeCommand(),
 
 		// Setting up and operating.
 		initCommand(),

@@ -75,7 +75,8 @@ func unpackSignatures(packed []byte) ([]fact.Signature, error) {
 		r.rest = r.rest[length:]
 		return whole[start : start+length]
 	}
-	var signatures []fact.Signature
+	const usualSize = 40
+	signatures := make([]fact.Signature, 0, len(packed)/usualSize)
 	for len(r.rest) > 0 {
 		signatures = append(signatures, fact.Signature{FirstAuthored: int64(r.next()), FirstCoauthored: int64(r.next()), Name: text(), Email: text()})
 	}

@@ -1,0 +1,30 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+
+	"observe/internal/fact"
+	"observe/internal/opinion"
+	"observe/internal/store"
+	"observe/notes"
+)
+
+// comment adds the second opinion to the run's entry, if one is configured, and
+// keeps each role's message. A failure costs only the commentary.
+func (r *run) comment(ctx context.Context, earlier []fact.Entry) {
+	if r.Entry == nil || len(r.Config.Opinion.Owner) == 0 {
+		return
+	}
+	said, err := opinion.Ask(ctx, r.Config.Opinion, opinion.Brief{Entry: *r.Entry, Earlier: earlier, Language: r.Config.Language})
+	if err == nil {
+		r.Entry.Org += notes.Commentary(r.Config.Language, said.Text)
+		err = r.store.Update(func(tx *store.Tx) error { return tx.SetEntry(*r.Entry) })
+	}
+	transcript, _ := json.MarshalIndent(said, "", "  ") // it has plain fields
+	if err := errors.Join(err, save(filepath.Join(r.Config.DataDir, "opinions", r.Entry.ID+".json"), transcript)); err != nil {
+		r.Remarks = append(r.Remarks, err)
+	}
+}
