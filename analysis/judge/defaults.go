@@ -118,7 +118,10 @@ func (d *docket) place(change flip.Change, history flip.History) Change {
 	f := history.Flips[i]
 	placed.Reversal = f.Reversal
 	if f.Exact {
-		placed.FirstBeta, placed.FirstStable = d.spoken(f.FirstBeta), d.spoken(f.FirstStable)
+		placed.FirstBeta = d.spoken(f.FirstBeta)
+	}
+	if f.StableExact {
+		placed.FirstStable = d.spoken(f.FirstStable)
 	}
 	return placed
 }
@@ -155,13 +158,13 @@ func (d *docket) hearComing(history flip.History) {
 func (d *docket) readTracks(history flip.History) {
 	for _, track := range history.Tracks {
 		value := valueIn(track, d.call.To)
-		listed := d.Defaults != nil && slices.ContainsFunc(d.Defaults.Changes, func(c Change) bool { return c.Key == track.Key })
+		listed := d.Defaults != nil && slices.ContainsFunc(d.Defaults.Changes, func(c Change) bool { return c.Key == shortKey(track.Key) })
 		if value == nil || listed {
 			continue
 		}
 		unchanged := d.call.From.Tag != d.call.To.Tag && bytes.Equal(value, valueIn(track, d.call.From))
 		set := verdict.ChangeForUser(flip.Change{Key: track.Key, Old: value, New: value}, d.p).SetByUser
-		d.Standing = append(d.Standing, Standing{Redact(track.Key), short(value), unchanged, set})
+		d.Standing = append(d.Standing, Standing{shortKey(track.Key), short(value), unchanged, set})
 	}
 }
 

@@ -47,13 +47,15 @@ func Cut(text string, length int) string {
 
 // fit makes a change fit for a note. A pin that would have to be altered is left out.
 func fit(change flip.Change) flip.Change {
-	change.Key, change.Evidence = Cut(Redact(change.Key), 2*longestValue), address(change.Evidence)
+	change.Key, change.Evidence = shortKey(change.Key), address(change.Evidence)
 	change.Old, change.New, change.Keep = short(change.Old), short(change.New), short(change.Keep)
 	if Redact(change.Pin) != change.Pin || len(change.Pin) > longestPin {
 		change.Pin = ""
 	}
 	return change
 }
+
+func shortKey(key string) string { return Cut(Redact(key), 2*longestValue) }
 
 // address returns evidence that can be linked to, or nothing.
 func address(evidence string) string {

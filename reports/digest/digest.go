@@ -101,7 +101,11 @@ func changes(v prose.Voice, p judge.Project) []string {
 		items = append(items, v.Say("digest.more", words.With{"Count": rest}))
 	}
 	if p.Defaults != nil && len(items) == 0 {
-		items = append(items, v.Say("digest.no_change", words.With{"Title": v.Text(p.Title), "Version": v.Text(c.From.Name)}))
+		id := "digest.no_change"
+		if call.Verdict == verdict.Review {
+			id = "digest.no_further_change"
+		}
+		items = append(items, v.Say(id, words.With{"Title": v.Text(p.Title), "Version": v.Text(c.From.Name)}))
 	}
 	if p.Occasion == judge.FirstSeen {
 		for _, standing := range p.Standing {
