@@ -32,6 +32,7 @@ you retry or drop it) or sent.`
 			Usage:       "the same as `observe outbox`",
 			Description: states + "\n\n  observe outbox list",
 			Flags:       []cli.Flag{jsonFlag(), nowFlag()},
+			Before:      inheritFlags,
 			Action:      listOutbox,
 		}, {
 			Name:        "retry",
@@ -39,6 +40,7 @@ you retry or drop it) or sent.`
 			ArgsUsage:   "[ID...]",
 			Description: "With no ID, all that are not sent. One that may have arrived is marked as a repeat.\n\n  observe outbox retry",
 			Flags:       []cli.Flag{nowFlag()},
+			Before:      inheritFlags,
 			Action:      retryOutbox,
 		}, {
 			Name:        "drop",
@@ -54,6 +56,19 @@ you retry or drop it) or sent.`
 			Action:      testOutbox,
 		}},
 	}
+}
+
+// inheritFlags lets a flag stand before the subcommand too, where the subcommand's own would hide it.
+func inheritFlags(c *cli.Context) error {
+	parent := c.Lineage()[1]
+	for _, name := range parent.LocalFlagNames() {
+		if !c.IsSet(name) {
+			if err := c.Set(name, parent.String(name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func listOutbox(c *cli.Context) error {

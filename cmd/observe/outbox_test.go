@@ -35,11 +35,11 @@ func (u *user) queue(ids ...string) {
 func TestOutboxListsRetriesAndDrops(t *testing.T) {
 	u, bot := newUser(t, ""), botapi.Start(t)
 	u.configure(nowhere + u.routeTo(bot))
-	mustContain(t, u.do("outbox")+u.do("outbox", "--json"), "is empty", `"digests": []`)
+	mustContain(t, u.do("outbox")+u.do("outbox", "--json", "list"), "is empty", `"digests": []`)
 	u.queue("first", "second", "third")
 
 	bot.Fail(botapi.Fault{Status: http.StatusBadGateway, Description: "Bad Gateway", Once: true})
-	if got := u.try("outbox", "retry", "--now", "2027-01-02T08:00", "first"); got.code != exitFailed {
+	if got := u.try("outbox", "--now", "2027-01-02T08:00", "retry", "first"); got.code != exitFailed {
 		t.Errorf("got %+v", got)
 	}
 	const want = `ID      State    Tries  Last try          Next try          Headline

@@ -110,15 +110,21 @@ func (g *Gateway) namesTelegramChat() bool {
 	return err == nil || strings.HasPrefix(string(g.Target), "@")
 }
 
+func holdsBotToken(text string) bool {
+	return strings.Contains(text, ":") && regexp.MustCompile(`(?:^|/bot)\d{5,}:[\w-]{16,}`).MatchString(text)
+}
+
 func (c *Config) checkRoute(g *Gateway) error {
 	_, notNumber := strconv.ParseUint(string(g.Topic), 10, 32)
 	webhook := g.Kind == KindHermes && g.URL != ""
-	needsTarget := g.Kind == KindOpenClaw || g.Kind == KindTelegram
 	switch {
-	case needsTarget && g.Target == "":
+	case g.Target == "" && (g.Kind == KindOpenClaw || g.Kind == KindTelegram):
 		return c.wrong(g.Key+".target", `is missing; write the chat's id, like "-1001234567890"`)
-	case needsTarget && g.Channel == KindTelegram && !g.namesTelegramChat():
-		// It is not quoted, since people paste the bot's token here.
+	case holdsBotToken(g.URL) || strings.ContainsAny(g.URL, "?#"):
+		return c.wrong(g.Key+".url", "may hold a secret, which would be shown; give the address alone, and the secret in token_file")
+	case holdsBotToken(string(g.Target)):
+		return c.wrong(g.Key+".target", "looks like a bot's token, which belongs in token_file; write the chat's id here")
+	case g.Kind == KindTelegram && !g.namesTelegramChat():
 		return c.wrong(g.Key+".target", `is not a Telegram chat; write its id, like "-1001234567890", or a public one's "@name"`)
 	case g.Topic != "" && g.Channel == KindTelegram && notNumber != nil:
 		return c.wrong(g.Key+".topic", "%q is not a topic; write its number", g.Topic)

@@ -9,19 +9,21 @@ import (
 
 func TestWrongRoutesNameTheKey(t *testing.T) {
 	cases := map[string]string{
-		"target = 42":                                                            "gateway.kind",
-		"kind = 'slack'":                                                         "gateway.kind",
-		"kind = 'openclaw'":                                                      "gateway.target",
-		"kind = 'telegram'\ntarget = true":                                       "gateway.target",
-		"kind = 'telegram'\ntarget = 4.2":                                        "gateway.target",
-		"kind = 'telegram'\ntarget = 'bob'":                                      "gateway.target",
-		"kind = 'hermes'\ntopic = 7":                                             "gateway.topic",
-		"kind = 'openclaw'\ntarget = 1\ntopic = 'news'":                          "gateway.topic",
-		"kind = 'telegram'\ntarget = 1\nchannel = 'discord'":                     "gateway.channel",
-		"kind = 'hermes'\nurl = 'http://127.0.0.1:8644'":                         "gateway.token_file",
-		"kind = 'hkclaw'\nurl = 'http://127.0.0.1:5687'":                         "gateway.url",
-		"kind = 'openclaw'\ntarget = 1\nchannel = 'discord'\n[gateway.fallback]": "gateway.fallback.target",
-		"kind = 'telegram'\ntarget = '123456:AAHpastedBotTokenInTheWrongPlace'":  "gateway.target",
+		"target = 42":                                        "gateway.kind",
+		"kind = 'slack'":                                     "gateway.kind",
+		"kind = 'openclaw'":                                  "gateway.target",
+		"kind = 'telegram'\ntarget = true":                   "gateway.target",
+		"kind = 'telegram'\ntarget = 4.2":                    "gateway.target",
+		"kind = 'telegram'\ntarget = 'bob'":                  "gateway.target",
+		"kind = 'hermes'\ntopic = 7":                         "gateway.topic",
+		"kind = 'openclaw'\ntarget = 1\ntopic = 'news'":      "gateway.topic",
+		"kind = 'telegram'\ntarget = 1\nchannel = 'discord'": "gateway.channel",
+		"kind = 'hermes'\nurl = 'http://127.0.0.1:8644'":     "gateway.token_file",
+		"kind = 'telegram'\ntarget = 1\nurl = 'http://127.0.0.1/bot123456:AAHpastedBotTokenHere'": "gateway.url",
+		"kind = 'openclaw'\ntarget = 1\nurl = 'http://127.0.0.1:18789/#token=pasted'":             "gateway.url",
+		"kind = 'hkclaw'\nurl = 'http://127.0.0.1:5687'":                                          "gateway.url",
+		"kind = 'openclaw'\ntarget = 1\nchannel = 'discord'\n[gateway.fallback]":                  "gateway.fallback.target",
+		"kind = 'openclaw'\ntarget = '123456:AAHpastedBotTokenInTheWrongPlace'":                   "gateway.target",
 	}
 	for keys, want := range cases {
 		_, err := Parse(filepath.Join(t.TempDir(), "c.toml"), []byte("[gateway]\n"+keys))

@@ -152,7 +152,7 @@ func (s openClawSettings) bot(account string) (token, apiRoot string) {
 	own := channel + ".accounts." + account
 	token = s.botToken(own)
 	if account == "default" {
-		token = cmp.Or(token, s.botToken(channel), s.variable("TELEGRAM_BOT_TOKEN"))
+		token = cmp.Or(token, s.botToken(channel), s.variable(botTokenVariable))
 	}
 	return token, strings.TrimRight(cmp.Or(s.resolve(own+".apiRoot"), s.resolve(channel+".apiRoot")), "/")
 }

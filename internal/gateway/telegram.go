@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"mime/multipart"
 	"net/http"
+	"os"
 	"strconv"
 	"time"
 
@@ -20,7 +21,8 @@ import (
 )
 
 const (
-	telegramAPI = "https://api.telegram.org"
+	telegramAPI      = "https://api.telegram.org"
+	botTokenVariable = "TELEGRAM_BOT_TOKEN"
 	// generalTopic must be left out of a request, or Telegram does not find it.
 	generalTopic = "1"
 	// longestWait is the longest retry_after that is waited out; after a longer one, the next run tries again.
@@ -50,7 +52,7 @@ func newBot(cfg *config.Config, to config.Gateway, token string) (*bot, error) {
 		b.token, home = readOpenClawSettings(cfg).bot(to.Account)
 	}
 	if b.token == "" && to.Behind != config.KindOpenClaw {
-		b.token, home = readDotenv(install.Home(profile.Hermes))["TELEGRAM_BOT_TOKEN"], ""
+		b.token, home = cmp.Or(readDotenv(install.Home(profile.Hermes))[botTokenVariable], os.Getenv(botTokenVariable)), ""
 	}
 	home = cmp.Or(home, telegramAPI)
 	b.address = cmp.Or(to.URL, home)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/netip"
@@ -15,11 +16,15 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"observe/internal/program"
 )
 
-const maxAnswerBytes = 1 << 20
+const (
+	maxAnswerBytes = 1 << 20
+	connectLimit   = 15 * time.Second
+)
 
 // answer is what a server said.
 type answer struct {
@@ -49,8 +54,10 @@ func request(ctx context.Context, method, address string, header http.Header, bo
 	}
 	req.Header = header
 	client := http.Client{
-		Timeout:       patience,
-		Transport:     &http.Transport{Proxy: proxy, DisableKeepAlives: true},
+		Timeout: patience,
+		Transport: &http.Transport{
+			Proxy: proxy, DisableKeepAlives: true, DialContext: (&net.Dialer{Timeout: connectLimit}).DialContext, TLSHandshakeTimeout: connectLimit,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	response, err := client.Do(req)
@@ -59,7 +66,7 @@ func request(ctx context.Context, method, address string, header http.Header, bo
 	}
 	switch {
 	case err != nil && !connected.Load():
-		return answer{}, fmt.Errorf("%w (%w); start it, or correct url", errUnreachable, err)
+		return answer{}, fmt.Errorf("it cannot be reached (%w); start it, or correct url", err)
 	case err != nil:
 		// The cause may quote a malformed answer, and that the request.
 		return answer{}, doubtf("no answer came: %s", quote(err.Error(), req.URL.Path, header.Get("Authorization")))
@@ -69,8 +76,6 @@ func request(ctx context.Context, method, address string, header http.Header, bo
 	said, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
 	return answer{response.StatusCode, said}, nil
 }
-
-var errUnreachable = errors.New("it cannot be reached")
 
 func proxy(req *http.Request) (*url.URL, error) {
 	if IsLocal(req.URL.String()) {

@@ -77,9 +77,8 @@ func (c courier) send(ctx context.Context, parcels []fact.Parcel) error {
 		return nil
 	}
 	var picture []byte
-	newest := parcels[len(parcels)-1]
 	err := c.store.Update(func(tx *store.Tx) (err error) {
-		picture, err = tx.Picture(newest.ID)
+		picture, err = newestPicture(tx, parcels)
 		cutShort := gateway.Receipt{Outcome: gateway.Unknown, Err: errors.New("the gateway had not answered yet")}
 		return errors.Join(err, save(tx, c.after(parcels, cutShort)))
 	})
@@ -103,6 +102,15 @@ func (c courier) send(ctx context.Context, parcels []fact.Parcel) error {
 		return c.record(c.after(parcels, receipt))
 	}
 	return nil
+}
+
+func newestPicture(tx *store.Tx, parcels []fact.Parcel) ([]byte, error) {
+	for _, p := range slices.Backward(parcels) {
+		if picture, err := tx.Picture(p.ID); err != nil || picture != nil {
+			return picture, err
+		}
+	}
+	return nil, nil
 }
 
 // after returns the parcels as an attempt with that receipt leaves them.

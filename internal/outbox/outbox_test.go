@@ -70,6 +70,9 @@ func TestABacklogIsFoldedIntoOneDigest(t *testing.T) {
 	for day, id := range []string{"c", "b", "a"} {
 		digest := news("day " + id)
 		digest.Items = append(digest.Items, "said each day")
+		if id == "a" {
+			digest.Picture = nil
+		}
 		b.add(id, start.AddDate(0, 0, day), digest)
 		b.mustFail(start.AddDate(0, 0, day), "was not sent")
 	}

@@ -90,10 +90,12 @@ func (i *interview) askSchedule() {
 	i.ask("schedule.scheduler", &p.Scheduler, "Scheduler: system, or the cron of openclaw or hermes", p.Machine.Scheduler())
 }
 
-// ask fills in a value that is empty, and judges it by whether the config would load with it at that key.
+// ask fills in a value that is empty or wrong: one with which the config would fail to load at that key.
 func (i *interview) ask(key string, value *string, question, suggestion string) {
-	for *value == "" && i.err == nil {
-		*value = i.answer(question, suggestion)
+	for i.err == nil {
+		if *value == "" {
+			*value = i.answer(question, suggestion)
+		}
 		_, err := i.plan.Config()
 		wrong, isWrong := errors.AsType[*config.Error](err)
 		if i.err != nil || !isWrong || wrong.Key != key {
