@@ -126,7 +126,7 @@ func TestFlipsFromFilesAtTags(t *testing.T) {
 			t.Errorf("%v: %+v", args, answer.Changes)
 		}
 	}
-	mustContain(t, u.do("defaults", "diff", "--project", "hermes", "--from", "2026.3.1", "--to", "v2026.3.29"), "Rank 3: numbers and lists\n  agent.turns: 90 → 100\n")
+	mustContain(t, u.do("defaults", "diff", "--project", "hermes", "--from", "2026.3.1", "--to", "v2026.3.29"), "Rank 2: other switches and modes\n  agent.turns: 90 → 100\n")
 	if requests := hub.Requests(""); len(requests) > 0 {
 		t.Errorf("questions made requests: %v", requests)
 	}

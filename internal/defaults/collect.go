@@ -124,7 +124,7 @@ func (f *fetcher) collect(ctx context.Context) error {
 	}
 	needed := f.needed()
 	for _, r := range needed {
-		if f.planStatus(r) == (flip.Status{}) && f.outages < maxOutages {
+		if f.isDue(r) && f.outages < maxOutages {
 			if err := f.fetch(ctx, r); err != nil {
 				return err
 			}
@@ -170,11 +170,17 @@ func (f *fetcher) needed() release.List {
 	return needed.Where(func(r release.Release) bool { return r.Tag != "" && r.Channel != version.Other })
 }
 
+// isDue reports whether to ask for a needed release. After an outage, it does not wait.
+func (f *fetcher) isDue(r release.Release) bool {
+	reading, tried := f.reading(r)
+	return f.planStatus(r) == flip.Status{} || tried && reading.Fault == store.Outage && !f.tried[versionOf(r)]
+}
+
 // planStatus is status, with a failure that is due to be tried again taken as unread.
 func (f *fetcher) planStatus(r release.Release) flip.Status {
 	status := f.status(r)
 	reading, tried := f.reading(r)
-	if tried && !status.Read && !f.tried[versionOf(r)] && (f.job.All && !reading.Missing || !f.job.Now.Before(reading.RetryAt)) {
+	if tried && !status.Read && !f.tried[versionOf(r)] && (f.job.All && reading.Fault != store.NotServed || !f.job.Now.Before(reading.RetryAt)) {
 		return flip.Status{Obstacle: f.unlisted(r)}
 	}
 	return status
@@ -184,7 +190,7 @@ func (f *fetcher) planStatus(r release.Release) flip.Status {
 func (f *fetcher) failure(needed release.List) error {
 	for _, r := range needed {
 		reading, tried := f.reading(r)
-		if status := f.status(r); !status.Read && !(tried && reading.Missing) && status.Obstacle != npm.ErrNotServed.Error() {
+		if status := f.status(r); !status.Read && (!tried || reading.Fault != store.NotServed) && status.Obstacle != npm.ErrNotServed.Error() {
 			return f.check(r)
 		}
 	}

@@ -87,8 +87,7 @@ type bench struct {
 
 func newBench(t *testing.T, settings, versions string) *bench {
 	b := &bench{T: t, upstream: &upstream{dreams: map[string]bool{}, fail: map[string]error{}}, dir: t.TempDir()}
-	t.Setenv("HOME", b.dir)
-	t.Setenv("PATH", b.dir)
+	t.Parallel()
 	b.publish(versions)
 	b.job = Job{Store: store.At(filepath.Join(b.dir, "store")), Now: firstDay.AddDate(0, 3, 0), Registry: b.upstream}
 	b.configure("http://127.0.0.1:1", settings)
@@ -143,7 +142,7 @@ func expect[T comparable](t testing.TB, what string, got, want T) {
 }
 
 func running(version string) string {
-	return fmt.Sprintf("[[project]]\nname = \"openclaw\"\nrunning = %q\n", version)
+	return fmt.Sprintf("[[project]]\nname = \"openclaw\"\nsettings = \"none.json\"\nrunning = %q\n", version)
 }
 
 const (
@@ -235,7 +234,9 @@ func TestAVersionThatIsNotServedIsAGap(t *testing.T) {
 func TestAnOutageIsStaleAndIsTriedAgain(t *testing.T) {
 	b := newBench(t, running("2026.1.1"), history)
 	b.fail["2026.2.3"] = errors.New("down")
+	b.fail["2026.1.1"] = b.fail["2026.2.3"]
 	expect(t, "first run", b.run(0), "2026.2.3 2026.1.1")
+	expect(t, "second run", b.run(day), "2026.2.3 2026.1.1")
 	expect(t, "cause", b.state().Cause, "the defaults of 2026.2.3 are unknown: down")
 	expect(t, "verdict", b.call().Verdict, verdict.Unknown)
 	clear(b.fail)
@@ -247,6 +248,15 @@ func TestAnOutageIsStaleAndIsTriedAgain(t *testing.T) {
 	expect(t, "without a list", b.run(day), "")
 	expect(t, "releases kept", len(b.project().Releases), len(b.packages))
 	expect(t, "verdict", b.call().Verdict, verdict.Unknown)
+}
+
+func TestReleasesThatAreAlwaysRefusedDoNotHoldUpHistory(t *testing.T) {
+	b := newBench(t, running("2026.1.4"), "2026.1.1 2026.1.2 2026.1.3 2026.1.4")
+	b.fail["2026.1.2"], b.fail["2026.1.3"] = errors.New("refused"), errors.New("refused")
+	expect(t, "first run", b.run(0), "2026.1.4 2026.1.2 2026.1.3")
+	expect(t, "second run", b.run(2*day), "2026.1.2 2026.1.3")
+	expect(t, "third run", b.run(day), "2026.1.1")
+	expect(t, "stale", b.state().Stale(), false)
 }
 
 func TestATruncatedPackageStoresNothing(t *testing.T) {

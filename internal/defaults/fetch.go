@@ -39,30 +39,19 @@ func (o outage) Unwrap() error { return o.error }
 
 var errNoTag = errors.New("the file host does not serve its files")
 
-// The wait before a release that is missing or unreadable is tried again is its
-// age, within these bounds: a new one may be on its way, and an old one is not.
-const (
-	shortestWait = time.Hour
-	longestWait  = 30 * 24 * time.Hour
-)
-
 // fetch reads a release and stores all of it, or else why it could not. Its error is the store's or the context's.
 func (f *fetcher) fetch(ctx context.Context, r release.Release) error {
 	f.job.Progress.Doing(fmt.Sprintf("reading the defaults of %s %s", f.project.Title, r.Name))
-	version, now := versionOf(r), f.job.Now
+	version := versionOf(r)
 	f.tried[version] = true
 	found, watched, tag, failure := f.read(ctx, r)
 	if err := cmp.Or(ctx.Err(), f.err); err != nil {
 		return err
 	}
-	// With --now in the past, a move of the tag that is already known must not look new on each run.
-	reading := store.Reading{At: slices.MaxFunc([]time.Time{now, f.movedAt[r.Tag]}, time.Time.Compare), Tag: tag, Reader: f.reader, Watches: f.watches}
-	if _, down := errors.AsType[outage](failure); down {
-		f.outages++
-		reading.Failure = failure.Error()
-	} else if f.outages = 0; failure != nil {
-		reading.Failure, reading.RetryAt = failure.Error(), now.Add(min(max(now.Sub(r.PublishedAt), shortestWait), longestWait))
-		reading.Missing = errors.Is(failure, npm.ErrNotServed) || errors.Is(failure, errNoTag)
+	reading := f.outcome(r, failure)
+	reading.Tag = tag
+	if f.outages++; reading.Fault != store.Outage {
+		f.outages = 0
 	}
 	f.recent = slices.DeleteFunc(f.recent, func(l loaded) bool { return l.version == version })
 	return f.update(func(tx *store.Tx) error {
@@ -72,6 +61,37 @@ func (f *fetcher) fetch(ctx context.Context, r release.Release) error {
 		}
 		return cmp.Or(tx.SetDefaults(f.project.Name, version, found), tx.SetWatched(f.project.Name, version, watched))
 	})
+}
+
+// The bounds of the wait before a release is tried again.
+const (
+	shortestWait = time.Hour
+	longestWait  = 30 * 24 * time.Hour
+)
+
+func (f *fetcher) outcome(r release.Release, failure error) store.Reading {
+	now := f.job.Now
+	reading := store.Reading{At: now, Reader: f.reader, Watches: f.watches}
+	if moved := f.movedAt[r.Tag]; moved.After(now) {
+		reading.At = moved // or else, with --now in the past, each run would read it again
+	}
+	if failure == nil {
+		return reading
+	}
+	// The wait is the release's age: a new one may be on its way, and an old one is not.
+	reading.Failure, reading.Fault = failure.Error(), store.Unreadable
+	wait := max(now.Sub(r.PublishedAt), shortestWait)
+	if errors.Is(failure, npm.ErrNotServed) || errors.Is(failure, errNoTag) {
+		reading.Fault = store.NotServed
+	} else if _, down := errors.AsType[outage](failure); down {
+		// The wait doubles, so that a release that is always refused does not hold up the others.
+		if last, tried := f.reading(r); tried && last.Fault == store.Outage {
+			reading.At = last.At
+		}
+		reading.Fault, wait = store.Outage, now.Sub(reading.At)
+	}
+	reading.RetryAt = now.Add(min(wait, longestWait))
+	return reading
 }
 
 // update lets change edit the readings as they are in the store, where another process may have added to them.

@@ -38,11 +38,20 @@ type Reading struct {
 	Reader  string `json:"reader,omitempty"`
 	Watches string `json:"watches,omitempty"`
 	// Failure says why nothing was stored; it is fit for the note.
-	Failure string `json:"failure,omitempty"`
-	// Missing is set when the failure is that upstream does not serve the release.
-	Missing bool      `json:"missing,omitempty"`
+	Failure string    `json:"failure,omitempty"`
+	Fault   Fault     `json:"fault,omitempty"`
 	RetryAt time.Time `json:"retry_at,omitzero"`
 }
+
+// Fault is the sort of a failure.
+type Fault string
+
+// The faults.
+const (
+	NotServed  Fault = "not_served" // upstream answered that it does not have the release
+	Unreadable Fault = "unreadable" // it came, and the reader refused it
+	Outage     Fault = "outage"     // it did not come; At is then the first such failure in a row
+)
 
 // Readings returns a project's readings.
 func (tx *Tx) Readings(name string) (Readings, error) {
