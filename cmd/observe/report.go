@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"observe/internal/config"
+	"observe/internal/defaults"
 	"observe/internal/load"
 	"observe/internal/report"
 )
@@ -43,6 +44,7 @@ func writeReport(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	defaults.Attach(w, s.config, s.store)
 	in, err := report.Recall(s.store, w)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"observe/internal/fact"
 	"observe/internal/words"
 	"observe/reports/chart"
+	"observe/reports/prose"
 )
 
 // mostLines bounds a folded list.
@@ -45,7 +46,7 @@ type change struct {
 	Evidence      fact.Link
 	Pin           string
 	// Traits are the words by which the history is filtered.
-	Traits string
+	Traits []string
 }
 
 func (b builder) upgrades() []upgrade {
@@ -65,10 +66,10 @@ func (b builder) upgrade(p project) upgrade {
 		u.Title += " " + name(call.From) + " → " + name(call.To)
 	}
 	for _, schema := range difference.Schemas {
-		u.Changes = append(u.Changes, change{
-			Rank: b.word("change.schema"), Class: "schema", Key: shown(schema.Name, longestText), Old: value(schema.Old), New: value(schema.New),
-			Facts: []string{b.word("change.migration")}, Evidence: b.evidence(schema.Evidence),
-		})
+		row := change{Rank: b.word("change.schema"), Class: "schema", Key: shown(schema.Name, longestText), Evidence: b.evidence(schema.Evidence)}
+		row.Old, row.New = values(schema.Old, schema.New)
+		b.remark(&row, "migration", true)
+		u.Changes = append(u.Changes, row)
 	}
 	var set, lesser []change
 	for _, c := range difference.Changes {
@@ -113,18 +114,26 @@ func (b builder) upgradeFinding(p project) string {
 func (b builder) change(c flip.Change) change {
 	row := change{
 		Rank: b.say("change.rank", words.With{"Rank": c.Rank}), Class: fmt.Sprint("r", c.Rank),
-		Key: shown(c.Key, longestText), Old: value(c.Old), New: value(c.New),
-		Facts: []string{b.word("change." + string(cmp.Or(c.Notes, flip.NotesUnread)))}, Evidence: b.evidence(c.Evidence),
+		Key:      shown(c.Key, longestText),
+		Evidence: b.evidence(c.Evidence),
 	}
-	if c.NoKey {
-		row.Facts = append(row.Facts, b.word("change.no_key"))
-	}
-	if c.SetByUser {
-		row.Facts = append(row.Facts, b.word("change.set"))
-	} else {
+	b.remark(&row, string(cmp.Or(c.Notes, flip.NotesUnread)), true)
+	row.Old, row.New = values(c.Old, c.New)
+	b.remark(&row, "no_key", c.NoKey)
+	b.remark(&row, "retired", c.Retired)
+	b.remark(&row, "template", c.Form == fact.FormTemplate)
+	b.remark(&row, "help", c.Form == fact.FormHelp)
+	b.remark(&row, "set", c.SetByUser)
+	if !c.SetByUser {
 		row.Pin = exact(c.Pin)
 	}
 	return row
+}
+
+func (b builder) remark(row *change, trait string, applies bool) {
+	if applies {
+		row.Facts, row.Traits = append(row.Facts, b.word("change."+trait)), append(row.Traits, trait)
+	}
 }
 
 // evidence is a link, or the path in the repository where there is no address.
@@ -135,7 +144,22 @@ func (b builder) evidence(source string) fact.Link {
 	return fact.Link{Label: shown(source, longestText)}
 }
 
-func value(v json.RawMessage) string { return shown(string(v), longestText) }
+// values shows two values as JSON. Long ones lose the start that they share, so that the cut does not hide the difference.
+func values(old, current json.RawMessage) (string, string) {
+	const context = 20
+	a, b := []rune(prose.OneLine(string(old))), []rune(prose.OneLine(string(current)))
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	cut := func(value []rune) string {
+		if max(len(a), len(b)) > longestValue && shared > context {
+			return judge.Cut("…"+string(value[shared-context:]), longestValue)
+		}
+		return judge.Cut(string(value), longestValue)
+	}
+	return cut(a), cut(b)
+}
 
 // exact returns text that is meant to be pasted, or nothing if it could not be shown unaltered.
 func exact(text string) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"observe/analysis/flip"
 	"observe/analysis/version"
@@ -102,19 +101,13 @@ func (b builder) flip(f placedFlip) change {
 	if !f.Exact {
 		facts = append(facts, b.say("change.inexact", words.With{"Version": f.project.version(f.After)}))
 	}
-	traits := []string{fmt.Sprint("p", f.project.index), row.Class, string(f.Notes)}
+	row.Facts, row.Traits = append(facts, row.Facts...), append(row.Traits, fmt.Sprint("p", f.project.index), row.Class)
 	if f.Important() {
-		traits = append(traits, "important")
+		row.Traits = append(row.Traits, "important")
 	}
-	label := func(trait string, applies bool) {
-		if applies {
-			traits, facts = append(traits, trait), append(facts, b.word("change."+trait))
-		}
-	}
-	label("coming", f.FirstStable == nil)
-	label("backport", f.Backport)
-	label("reversal", f.Reversal)
-	row.Facts, row.Traits = append(facts, row.Facts...), strings.Join(traits, " ")
+	b.remark(&row, "coming", f.FirstStable == nil)
+	b.remark(&row, "backport", f.Backport)
+	b.remark(&row, "reversal", f.Reversal)
 	return row
 }
 

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	longestName = 60
-	longestText = 240
+	longestName  = 60
+	longestValue = 120
+	longestText  = 240
 	// noFigure stands in a table for a figure that is not known.
 	noFigure = "–"
 )

@@ -43,7 +43,8 @@ const (
 	maxHeight = 2400
 
 	mostProjects = 3
-	mostChanges  = 3
+	// mostChanges is shared out among the projects.
+	mostChanges = 4
 )
 
 var (
@@ -86,7 +87,7 @@ func Draw(in Input) ([]byte, error) {
 	p.header()
 	projects := p.projects()
 	for _, project := range projects {
-		p.verdict(project)
+		p.verdict(project, mostChanges/len(projects))
 	}
 	if more := len(in.World.Projects) - len(projects); more > 0 {
 		p.line(style{small, muted, false}, p.say("picture.more", words.With{"Count": more, "N": more}))
@@ -140,7 +141,7 @@ func (p *painter) divide() {
 	p.fill(image.Rect(margin, p.y, width-margin, p.y+2), rule)
 }
 
-func (p *painter) verdict(project project) {
+func (p *painter) verdict(project project, changes int) {
 	call := judge.Brief(project.Project, project.call)
 	p.divide()
 	p.y += 26 + large
@@ -158,7 +159,7 @@ func (p *painter) verdict(project project) {
 		p.line(style{body, ink, false}, text)
 	}
 	unpinned := project.call.Unpinned()
-	for _, change := range unpinned[:min(len(unpinned), mostChanges)] {
+	for _, change := range unpinned[:min(len(unpinned), changes)] {
 		p.change(change)
 	}
 }
