@@ -25,7 +25,7 @@ func (s *Section) add(cells ...string) { s.Rows = append(s.Rows, cells) }
 // Sections words the status. A part with nothing to say is left out.
 func (s Status) Sections() []Section {
 	var sections []Section
-	for _, section := range []Section{s.runs(), s.sources(), s.pending(), s.outbox(), s.schedule(), s.watchdogs(), s.incidents()} {
+	for _, section := range []Section{s.runs(), s.sources(), s.token(), s.upheavals(), s.pending(), s.outbox(), s.schedule(), s.watchdogs(), s.incidents()} {
 		if len(section.Rows) > 0 || section.Empty != "" {
 			sections = append(sections, section)
 		}
@@ -87,6 +87,21 @@ func (s Status) sources() Section {
 			state = fmt.Sprintf("failing since %s: %s", s.minute(*source.FailingSince), source.Cause)
 		}
 		section.add(source.Project, string(source.Source), s.ago(source.AnsweredAt), state)
+	}
+	return section
+}
+
+func (s Status) token() Section {
+	if !s.TokenRefused {
+		return Section{}
+	}
+	return Section{Title: "GitHub token", Empty: "refused, so runs go on without it; give it a new one."}
+}
+
+func (s Status) upheavals() Section {
+	section := Section{Title: "Changes to the repositories", Header: []string{"Project", "Seen", "Change", "From", "To"}}
+	for _, u := range s.Upheavals {
+		section.add(u.Project, s.minute(u.At), strings.ReplaceAll(string(u.Kind), "_", " "), u.From, u.To)
 	}
 	return section
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"observe/internal/collect"
 	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/schedule"
@@ -23,6 +24,10 @@ type Status struct {
 	// Runs and Incidents come newest first.
 	Runs    []fact.Run `json:"runs"`
 	Sources []Source   `json:"sources"`
+	// TokenRefused is set when GitHub did not take the token, and the last run went on without it.
+	TokenRefused bool `json:"token_refused"`
+	// Upheavals are those of the last month.
+	Upheavals []Upheaval `json:"upheavals"`
 	// PendingEntries have not reached the note yet.
 	PendingEntries []Entry `json:"pending_entries"`
 	// Outbox holds the messages that are not known to have been sent.
@@ -43,6 +48,12 @@ type Source struct {
 	Cause        string      `json:"cause,omitempty"`
 }
 
+// Upheaval is a change to a project's repository itself.
+type Upheaval struct {
+	Project string `json:"project"`
+	fact.Upheaval
+}
+
 // Entry is an entry of the ledger.
 type Entry struct {
 	ID       string    `json:"id"`
@@ -60,7 +71,7 @@ type Parcel struct {
 
 // Read returns the status at now.
 func Read(cfg *config.Config, st *store.Store, now time.Time) (Status, error) {
-	s := Status{Now: now, Sources: []Source{}, PendingEntries: []Entry{}, Outbox: []Parcel{}}
+	s := Status{Now: now, Sources: []Source{}, Upheavals: []Upheaval{}, PendingEntries: []Entry{}, Outbox: []Parcel{}}
 	err := st.View(func(tx *store.Tx) (err error) {
 		s.Watchdogs, err = watchdog.Summaries(cfg, tx, now)
 		return errors.Join(err, s.readPast(tx), s.readSources(tx, cfg.Projects), s.readUnfinished(tx))
@@ -102,8 +113,15 @@ func (s *Status) readSources(tx *store.Tx, projects []config.Project) error {
 				s.Sources = append(s.Sources, Source{p.Name, source, s.known(state.AnsweredAt), state.Stale(), s.known(state.FailingSince), state.Cause})
 			}
 		}
+		for _, upheaval := range facts.Upheavals {
+			if upheaval.At.After(s.Now.AddDate(0, -1, 0)) && !upheaval.At.After(s.Now) {
+				s.Upheavals = append(s.Upheavals, Upheaval{p.Name, upheaval})
+			}
+		}
 	}
-	return nil
+	access, err := collect.LastAccess(tx)
+	s.TokenRefused = access.TokenRefused
+	return err
 }
 
 func (s *Status) readUnfinished(tx *store.Tx) error {

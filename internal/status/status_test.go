@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"observe/internal/collect"
 	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/schedule"
@@ -60,13 +61,17 @@ func TestBeforeTheFirstRun(t *testing.T) {
 func TestWithEveryKindOfTrouble(t *testing.T) {
 	cfg, st, now := setUp(t, "[[watchdog]]\nname = 'hermes'\n")
 	hoursAgo := func(hours time.Duration) time.Time { return now.Add(-hours * time.Hour) }
-	var project fact.Project
+	project := fact.Project{Upheavals: []fact.Upheaval{
+		{At: hoursAgo(2000), Kind: fact.HistoryRewritten},
+		{At: hoursAgo(7), Kind: fact.BranchChanged, From: "master", To: "main"},
+	}}
 	project.Record(fact.SourceReleases, hoursAgo(1), nil)
 	project.Record(fact.SourceStars, hoursAgo(73), nil)
 	project.Record(fact.SourceStars, hoursAgo(7), errors.New("rate limit"))
 	project.Record(fact.SourceCommits, hoursAgo(7), errors.New("git is not installed"))
 	err := st.Update(func(tx *store.Tx) error {
 		return errors.Join(
+			tx.SetState("github", collect.Access{TokenRefused: true}),
 			tx.SetProject("openclaw", project),
 			tx.AddRun(fact.Run{At: hoursAgo(13), Seconds: 1.25}),
 			tx.AddRun(fact.Run{At: hoursAgo(7), Seconds: 3, Failure: "no source answered"}),

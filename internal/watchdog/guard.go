@@ -88,8 +88,9 @@ func (g *guard) see(condition Condition, version string) bool {
 // awaitGrace probes until the gateway is no longer down, or has been for the whole grace time.
 func (g *guard) awaitGrace(ctx context.Context, e *evidence) *evidence {
 	g.Progress.Doing(fmt.Sprintf("%s is %s; giving it %s", g.w.Name, g.conditionOf(e), g.w.Grace))
-	for end := time.Now().Add(g.w.Grace.Duration); g.conditionOf(e).down() && time.Now().Before(end) && g.rest(ctx); {
+	for began := time.Now(); g.conditionOf(e).down() && time.Since(began) < g.w.Grace.Duration && g.rest(ctx); {
 		e = probe(ctx, g.w)
+		e.alive = e.alive || e.beat.After(began)
 	}
 	return e
 }

@@ -47,6 +47,8 @@ type evidence struct {
 	alive, opened bool
 	// starting is the gateway's own word that it is starting or draining.
 	starting bool
+	// beat is the time of a fresh heartbeat. That alone is no sign of life, since the last one stays fresh for a while.
+	beat time.Time
 	// processes are those of the gateway that live.
 	processes []running
 	version   string
@@ -213,8 +215,7 @@ func (e *evidence) heartbeat(path string, maxAge time.Duration) {
 	case time.Since(info.ModTime()) > maxAge:
 		e.fail("its heartbeat has stopped")
 	default:
-		// The last beat of a dead process stays fresh for a while, so this is no sign of life.
-		e.asked++
+		e.asked, e.beat = e.asked+1, info.ModTime()
 	}
 }
 

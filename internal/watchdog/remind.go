@@ -64,6 +64,9 @@ func (w *Watch) dueReminders(tx *store.Tx) ([]reminder, error) {
 		}
 	}
 	access, err := collect.LastAccess(tx)
+	if access.TokenRefused {
+		due = append(due, reminder{"token refused", w.say("token_refused", nil)})
+	}
 	for _, s := range append(slices.Clip(w.Config.SecretExpiries), config.SecretExpiry{Name: "GitHub token", Day: access.TokenExpires}) {
 		if s.Day.IsZero() || s.Day.Sub(w.now()) > expiryNotice {
 			continue

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"observe/fixtures/botapi"
+	"observe/internal/collect"
 	"observe/internal/store"
 )
 
@@ -101,6 +102,14 @@ func TestAHungGatewayIsRestarted(t *testing.T) {
 	r.signal("a", syscall.SIGSTOP)
 	r.expect("a is back", "Found hung at")
 	r.expectStarts("a", 2)
+}
+
+func TestAGatewayThatStillBeatsIsHungAndNotDead(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, deadTable(t)+"heartbeat = 'beat'\ngrace = '50ms'\n")
+	r.write("beat", "")
+	r.age("beat", -time.Minute)
+	r.expect("Found hung")
 }
 
 func TestAReusedPidIsNotTheGateway(t *testing.T) {
@@ -346,10 +355,10 @@ func TestASecretIsToldSevenDaysBeforeItExpires(t *testing.T) {
 	on(40)
 	r.expect()
 
-	reported := map[string]any{"token_expires": "2030-04-12T00:00:00Z"}
+	reported := collect.Access{TokenExpires: time.Date(2030, 4, 12, 0, 0, 0, 0, time.UTC), TokenRefused: true}
 	if err := r.Store.Update(func(tx *store.Tx) error { return tx.SetState("github", reported) }); err != nil {
 		t.Fatal(err)
 	}
-	r.expect("GitHub token expires on 2030-04-12")
+	r.expect("GitHub token expires on 2030-04-12", "refuses the token")
 	r.expect()
 }
