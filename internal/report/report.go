@@ -75,7 +75,8 @@ func Recall(st *store.Store, w world.World) (Input, error) {
 		if in.Entries, err = tx.Entries(); err != nil {
 			return err
 		}
-		return tx.State("memory", &memory)
+		memory, err = tx.Memory()
+		return err
 	})
 	if err != nil {
 		return Input{}, err

@@ -87,12 +87,24 @@ func (b builder) upgrade(p project) upgrade {
 	}
 	u.Folds = slices.Concat(
 		b.foldChanges("upgrade.set", set),
+		b.foldChanges("upgrade.coming", b.coming(p)),
 		b.foldChanges("upgrade.lesser", lesser),
 		b.foldLines("upgrade.keys", b.keyLines(difference)),
 		b.foldLines("upgrade.leads", difference.Leads),
 		b.foldGaps("upgrade.gaps", gapLines("", difference.Gaps)),
 	)
 	return u
+}
+
+// coming returns the important flips that are only in a beta.
+func (b builder) coming(p project) []change {
+	var rows []change
+	for _, f := range p.flips.Flips {
+		if f.Important() && f.FirstStable == nil {
+			rows = append(rows, b.flip(placedFlip{f, &p}))
+		}
+	}
+	return rows
 }
 
 func (b builder) upgradeFinding(p project) string {

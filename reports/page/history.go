@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"observe/analysis/flip"
+	"observe/analysis/verdict"
 	"observe/analysis/version"
 	"observe/internal/words"
 	"observe/reports/chart"
@@ -89,7 +90,7 @@ func (b builder) filters() []filter {
 }
 
 func (b builder) flip(f placedFlip) change {
-	row := b.change(f.Change)
+	row := b.change(verdict.ChangeForUser(f.Change, f.project.Project))
 	row.Pin = ""
 	facts := []string{f.project.Title, b.date(f.At)}
 	if f.FirstStable != nil {
@@ -128,6 +129,9 @@ func (b builder) tracks() []figure {
 func (b builder) track(p project, track flip.Track) figure {
 	f := figure{Title: p.Title + " · " + shown(track.Key, longestText), Note: b.word("track.note")}
 	f.Table.Head = []string{b.word("column.release"), b.word("column.published"), b.word("column.channel"), b.word("column.default")}
+	if verdict.ChangeForUser(flip.Change{Key: track.Key}, p.Project).SetByUser {
+		f.Note += " " + b.word("track.set")
+	}
 	lanes := b.newLanes()
 	var events [len(channels)][]chart.Event
 	var stables []flip.Reading

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"image/png"
 	"slices"
+	"strings"
 
 	"golang.org/x/image/font/sfnt"
 
@@ -16,6 +17,7 @@ import (
 	"observe/analysis/judge"
 	"observe/analysis/verdict"
 	"observe/analysis/world"
+	"observe/internal/fact"
 	"observe/internal/words"
 	"observe/reports/chart"
 	"observe/reports/prose"
@@ -161,6 +163,15 @@ func (p *painter) verdict(project project, changes int) {
 	unpinned := project.call.Unpinned()
 	for _, change := range unpinned[:min(len(unpinned), changes)] {
 		p.change(change)
+	}
+	var stale []string
+	for _, source := range fact.Sources {
+		if project.Facts.Sources[source].Stale() {
+			stale = append(stale, p.Language.Say("source."+string(source), nil))
+		}
+	}
+	if len(stale) > 0 {
+		p.line(style{small, warning, false}, p.say("picture.stale", words.With{"Sources": strings.Join(stale, ", ")}))
 	}
 }
 

@@ -67,7 +67,9 @@ func (p *painter) plot(title string, trend chart.Trend, projects []project) {
 	}
 	p.divide()
 	p.line(style{body, ink, true}, title)
-	p.legend(trend, projects)
+	layout := p.say("layout.day", nil)
+	last := trend.Times[len(trend.Times)-1].Format(layout)
+	p.legend(last+":", trend, projects)
 
 	area := image.Rect(margin+gutter, p.y+44, width-margin, p.y+44+plotHeight)
 	scale, label := trend.Scale(), style{small, muted, false}
@@ -89,21 +91,21 @@ func (p *painter) plot(title string, trend chart.Trend, projects []project) {
 		}
 	}
 	p.y = area.Max.Y + 44
-	layout := p.say("layout.day", nil)
-	last := trend.Times[len(trend.Times)-1].Format(layout)
 	p.write(label, area.Min.X, p.y, trend.Times[0].Format(layout))
 	p.write(label, area.Max.X-p.measure(label, last), p.y, last)
 }
 
-func (p *painter) legend(trend chart.Trend, projects []project) {
-	p.y += small * 3 / 2
-	x := margin
+func (p *painter) legend(date string, trend chart.Trend, projects []project) {
+	label := style{small, muted, false}
+	p.line(label, date)
+	x := margin + p.measure(label, date) + 24
+	room := (width - margin - x) / len(projects)
 	for i, project := range projects {
 		s, figure := style{small, project.color, true}, " "+p.Language.Say("unknown", nil)
 		if last := trend.Series[i].Values[len(trend.Times)-1]; last.Known {
 			figure = " " + table.Int(int(last.N))
 		}
-		text := p.fit(s, project.title, (width-2*margin)/len(projects)-p.measure(s, figure)-32) + figure
+		text := p.fit(s, project.title, room-p.measure(s, figure)-32) + figure
 		p.write(s, x, p.y, text)
 		x += p.measure(s, text) + 32
 	}
