@@ -12,8 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"observe/internal/fact"
+	"observe/internal/run"
 	"observe/internal/store"
-	"observe/notes/file"
 	"observe/reports/table"
 )
 
@@ -37,10 +37,12 @@ func (p patient) storeRecords(context.Context) []Finding {
 }
 
 func (p patient) note(context.Context) []Finding {
-	entries, _ := store.Get(p.store, (*store.Tx).Entries) // the store has a check of its own
-	pending := len(slices.DeleteFunc(slices.Clone(entries), func(e fact.Entry) bool { return !e.Pending }))
 	const mend = "make it writable, or change note.path"
-	path, err := file.Note{Path: p.config.Note.Path, Existed: len(entries) > pending}.Locate()
+	// The store has a check of its own.
+	entries, _ := store.Get(p.store, (*store.Tx).Entries)
+	configured, _ := run.Note(p.config, p.store)
+	pending := len(slices.DeleteFunc(entries, func(e fact.Entry) bool { return !e.Pending }))
+	path, err := configured.Locate()
 	if err != nil {
 		return failed("note", fmt.Errorf("%s: %w", p.config.Note.Path, err), mend)
 	}

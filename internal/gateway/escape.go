@@ -57,21 +57,21 @@ func oneLine(text string) string {
 	}, text)), " ")
 }
 
-// directive matches the start of what gateways and chats obey wherever it stands:
+// directive matches what gateways and chats obey wherever it stands:
 // MEDIA:, the words that silence a message, marks such as [[reply_to]], [SILENT] and [tool call],
 // and calls to a whole room.
 var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)med[iİı]a ?:|no_reply|_skip|heartbeat_ok|\[\[+|\[ ?[a-z]|@(?:everyone|here|channel)`)
+	return regexp.MustCompile(`(?i)med[iİı]a ?:|no_reply|(?:announce|reply)_skip|heartbeat_ok|\[\[+|\[ ?[a-z]|@(?:everyone|here|channel)`)
 })
 
-// defuse parts each directive after its first character.
+// defuse parts each directive, unseen.
 func defuse(text string) string {
 	return directive().ReplaceAllStringFunc(text, func(word string) string {
 		switch {
 		case strings.HasPrefix(word, "[["):
 			return strings.Repeat("["+joiner, len(word))
-		case strings.HasPrefix(word, "_"):
-			return word[:2] + joiner + word[2:]
+		case strings.HasSuffix(word, ":"):
+			return strings.TrimSuffix(word, ":") + joiner + ":" // a key that ends in media stays whole
 		}
 		return word[:1] + joiner + word[1:]
 	})
