@@ -126,6 +126,7 @@ func (w writer) newCall(p judge.Project) string {
 		return item(call, below...)
 	}
 	return item(call, append(below,
+		w.labelled("outstanding", w.Outstanding(p)),
 		w.labelled("last_call", w.LastCall(p)),
 		w.labelled("settled", w.Settled(p.Call)),
 		w.labelled("to_do", w.todo(p)),

@@ -16,6 +16,8 @@ import (
 const (
 	// listedChanges is how many changed defaults of one project an entry spells out.
 	listedChanges = 12
+	// listedOutstanding is how many it recalls from earlier entries.
+	listedOutstanding = 3
 	// patience is how long a baseline that cannot be read is kept.
 	patience = 30 * day
 )
@@ -54,6 +56,15 @@ func (d *docket) compare(history flip.History) {
 	}
 	d.memory.Compared, d.memory.StuckSince = d.Call.To.Tag, time.Time{}
 	d.Defaults = d.comparison(span, history)
+	for _, change := range d.call.Unpinned() {
+		switch {
+		case slices.ContainsFunc(span.Difference.Changes, func(told flip.Change) bool { return told.Key == change.Key }):
+		case len(d.Outstanding) < listedOutstanding:
+			d.Outstanding = append(d.Outstanding, Change{Change: fit(change)})
+		default:
+			d.MoreOutstanding++
+		}
+	}
 }
 
 // compareLastStep tells what a new stable changes from the one before, when the

@@ -74,6 +74,9 @@ type Project struct {
 	Releases []Arrival `json:"releases,omitempty"`
 	// Defaults is what changes between two releases that no entry has compared.
 	Defaults *Comparison `json:"defaults,omitempty"`
+	// Outstanding are the first of the changes that the call rests on and that earlier entries have told of.
+	Outstanding     []Change `json:"outstanding,omitempty"`
+	MoreOutstanding int      `json:"more_outstanding,omitempty"`
 	// Coming are the important flips that are only in a beta, and that no entry has told of.
 	Coming     []Change   `json:"coming,omitempty"`
 	MoreComing int        `json:"more_coming,omitempty"`

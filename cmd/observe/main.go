@@ -41,6 +41,7 @@ func commands() []*cli.Command {
 		demoCommand(),
 		runCommand(),
 		reportCommand(),
+		noteCommand(),
 
 		// Questions.
 		releasesCommand(),

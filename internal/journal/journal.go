@@ -19,8 +19,8 @@ var ErrNoHistory = errors.New("the store holds no history yet; `observe run` col
 
 // Own returns an entry of the user's words, with the present calls and figures.
 func Own(st *store.Store, w world.World, style notes.Style, words string) (fact.Entry, error) {
-	var memory judge.Memory
-	if err := st.View(func(tx *store.Tx) error { return tx.State("memory", &memory) }); err != nil {
+	memory, err := store.Get(st, (*store.Tx).Memory)
+	if err != nil {
 		return fact.Entry{}, err
 	}
 	return notes.Render(judge.Own(w, memory, words), style)

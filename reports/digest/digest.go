@@ -89,30 +89,48 @@ func changes(v prose.Voice, p judge.Project) []string {
 	for _, schema := range c.Schemas {
 		items = append(items, v.Schema(schema))
 	}
-	listed := c.Changes[:min(len(c.Changes), listedChanges)]
-	for _, change := range listed {
+	if p.Defaults != nil && len(c.Changes)+len(c.Schemas) == 0 && call.Verdict != verdict.Review {
+		items = append(items, v.Say("digest.no_change", words.With{"Title": v.Text(p.Title), "Version": v.Text(c.From.Name)}))
+	}
+	flips, rest := reaching(p)
+	for _, change := range flips {
 		flip := v.Flip(change)
 		if change.SetByUser {
 			flip += " (" + v.Say("change.set_by_user", nil) + ")"
 		}
 		items = append(items, flip)
 	}
-	if rest := len(c.Changes) - len(listed) + c.More; rest > 0 {
+	if rest > 0 {
 		items = append(items, v.Say("digest.more", words.With{"Count": rest}))
-	}
-	if p.Defaults != nil && len(items) == 0 {
-		id := "digest.no_change"
-		if call.Verdict == verdict.Review {
-			id = "digest.no_further_change"
-		}
-		items = append(items, v.Say(id, words.With{"Title": v.Text(p.Title), "Version": v.Text(c.From.Name)}))
 	}
 	if p.Occasion == judge.FirstSeen {
 		for _, standing := range p.Standing {
 			items = append(items, v.Standing(p, standing))
 		}
 	}
-	return append(items, advice(v, call, listed))
+	return append(items, advice(v, call, flips))
+}
+
+// reaching returns the first of the important changes, and counts the rest. Those that
+// reach the user come first, and so the verdict's grounds, even if an earlier digest named them.
+func reaching(p judge.Project) (listed []judge.Change, rest int) {
+	var set []judge.Change
+	if p.Defaults != nil {
+		rest = p.Defaults.More
+		for _, change := range p.Defaults.Changes {
+			if change.SetByUser {
+				set = append(set, change)
+			} else {
+				listed = append(listed, change)
+			}
+		}
+	}
+	if p.Headed().Verdict == verdict.Review {
+		listed, rest = append(listed, p.Outstanding...), rest+p.MoreOutstanding
+	}
+	listed = append(listed, set...)
+	cut := min(len(listed), listedChanges)
+	return listed[:cut], rest + len(listed) - cut
 }
 
 // advice is empty unless the verdict is review.
@@ -122,7 +140,7 @@ func advice(v prose.Voice, call judge.Call, listed []judge.Change) string {
 		steps = append(steps, v.Say("digest.back_up", nil))
 	}
 	switch {
-	case call.Unpinned == 1 && len(listed) == 1 && listed[0].Pin != "" && listed[0].Keep != nil && !listed[0].SetByUser:
+	case call.Unpinned == 1 && len(listed) == 1 && listed[0].Pin != "" && listed[0].Keep != nil:
 		steps = append(steps, v.Say("digest.set", words.With{"Value": v.Code(string(listed[0].Keep))}))
 	case call.Unpinned > 0:
 		steps = append(steps, v.Say("digest.pin", nil))

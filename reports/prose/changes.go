@@ -118,6 +118,18 @@ func (v Voice) Rest(c judge.Comparison) string {
 	return sentences(more, lesser)
 }
 
+// Outstanding recalls the changes from earlier entries that still reach the user; empty if there are none.
+func (v Voice) Outstanding(p judge.Project) string {
+	var keys []string
+	for _, change := range p.Outstanding {
+		keys = append(keys, v.Code(change.Key))
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	return v.andMore(keys, p.MoreOutstanding) + "."
+}
+
 // Standing states an always-reported default.
 func (v Voice) Standing(p judge.Project, s judge.Standing) string {
 	with := words.With{"Title": v.Text(p.Title), "Version": v.Text(p.Call.To.Name), "Key": v.Code(s.Key), "Value": v.Value(s.Value)}

@@ -121,10 +121,14 @@ func (v Voice) EntryLink(entry judge.Entry) string {
 
 // list joins the first of some names, and counts the rest.
 func (v Voice) list(names []string, most int) string {
-	if len(names) <= most {
+	return v.andMore(names[:min(len(names), most)], len(names)-most)
+}
+
+func (v Voice) andMore(names []string, more int) string {
+	if more <= 0 {
 		return strings.Join(names, ", ")
 	}
-	return v.Say("and_more", words.With{"List": strings.Join(names[:most], ", "), "More": len(names) - most})
+	return v.Say("and_more", words.With{"List": strings.Join(names, ", "), "More": more})
 }
 
 // sentences joins those that are not empty.
