@@ -1,0 +1,54 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/urfave/cli/v2"
+)
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	u := newUser(t, nowhere)
+	var check func(path []string, commands []*cli.Command)
+	check = func(path []string, commands []*cli.Command) {
+		for _, command := range commands {
+			if command.Hidden {
+				continue
+			}
+			path := append(path[:len(path):len(path)], command.Name)
+			if help := u.do(append(path, "--help")...); !strings.Contains(command.Description, "observe "+path[0]) || !strings.Contains(help, command.Usage) {
+				t.Errorf("%v has no usage or no example:\n%s", path, help)
+			}
+			check(path, command.Subcommands)
+		}
+	}
+	check(nil, commands())
+}
+
+func TestMistakesExitWithTwo(t *testing.T) {
+	u := newUser(t, nowhere)
+	for line, want := range map[string]string{
+		"rnu":                           `"rnu" is not a command`,
+		"run --fast":                    "flag provided but not defined",
+		"releases openclaw":             `stray argument "openclaw"`,
+		"releases --project nope":       "choose one of openclaw, hermes",
+		"stars --now 01/02/2026":        "write it like 2026-04-15T12:40:00Z",
+		"run --config missing.toml":     "missing.toml: no such file",
+		"--config missing.toml run":     "missing.toml: no such file",
+		"backup export":                 "give one file",
+		"upgrade --from 2026.7.1":       "give --project",
+		"upgrade --project hermes --to": "flag needs an argument",
+	} {
+		if got := u.try(strings.Fields(line)...); got.code != exitUsage || got.stdout != "" || !strings.Contains(got.stderr, want) {
+			t.Errorf("observe %s: got %+v, want %q", line, got, want)
+		}
+	}
+}
+
+func TestVersionAndCompletion(t *testing.T) {
+	u := newUser(t, nowhere)
+	mustContain(t, u.do("--version"), "observe version 0.")
+	mustContain(t, u.do("completion", "words", "--"), "upgrade\n", "--config\n")
+	mustContain(t, u.do("completion", "words", "--", "--config", "x", "backup", "import"), "--with-config\n")
+	mustContain(t, u.do("completion", "fish"), "complete -c observe", "dry-run")
+}
