@@ -42,7 +42,14 @@ func (l List) Stables(line string) List {
 }
 
 // LatestStable returns the highest stable version of one line.
-func (l List) LatestStable(line string) (Release, bool) { return l.Stables(line).last() }
+func (l List) LatestStable(line string) (latest Release, found bool) {
+	for _, r := range l {
+		if r.IsStable() && r.Line == line && (!found || version.Compare(r.Version, latest.Version) >= 0) {
+			latest, found = r, true
+		}
+	}
+	return latest, found
+}
 
 // LatestBeta returns the main line's most recently published beta. Betas go by
 // date, as their numbers mislead: a beta's base may never be released.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -23,7 +24,7 @@ func Signed(n int) string {
 }
 
 // Decimal formats a number to one place: 1,204.5.
-func Decimal(f float64) string { return humanize.FormatFloat("#,###.#", f) }
+func Decimal(f float64) string { return humanize.FormatFloat("#,###.#", math.Round(10*f)/10) }
 
 // Percent formats a share of one: 0.025 is 2.5%.
 func Percent(share float64) string { return Decimal(100*share) + "%" }

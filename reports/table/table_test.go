@@ -50,7 +50,7 @@ func TestFormats(t *testing.T) {
 	for _, c := range [][2]string{
 		{Int(357523), "357,523"},
 		{Signed(840), "+840"}, {Signed(-1200), "-1,200"}, {Signed(0), "0"},
-		{Decimal(1204.46), "1,204.5"}, {Percent(0.025), "2.5%"}, {Percent(0), "0.0%"}, {Percent(0.9999), "100.0%"},
+		{Decimal(1204.46), "1,204.5"}, {Decimal(-0.03), "0.0"}, {Percent(0.025), "2.5%"}, {Percent(0), "0.0%"}, {Percent(0.9999), "100.0%"},
 		{Age(time.Second), "under a minute"}, {Age(time.Hour), "1 hour"}, {Age(47 * time.Hour), "47 hours"}, {Age(80 * time.Hour), "3 days"},
 		{Maybe(nil, Int), "unknown"}, {Maybe(new(0), Int), "0"},
 		{Plain[int](nil), ""}, {Plain(new(2000000)), "2000000"}, {Plain(new(0.25)), "0.25"},
