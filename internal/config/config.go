@@ -98,7 +98,7 @@ func Parse(path string, text []byte) (*Config, error) {
 	}
 	steps := []func() error{
 		c.completeTop, c.completeOutputs, c.completeGitHub, c.completeDefaults,
-		c.completeProjects, c.completeGateway, c.completeOpinion,
+		c.completeProjects, c.checkIdentity, c.completeGateway, c.completeOpinion,
 		c.completeSchedule, c.completeServe, c.completeWatchdogs, c.completeReminders,
 	}
 	for _, complete := range steps {
