@@ -44,6 +44,7 @@ type Shape string
 const (
 	Stroke  Shape = "stroke"
 	Block   Shape = "block"
+	Tick    Shape = "tick"
 	Dot     Shape = "dot"
 	Ring    Shape = "ring"
 	Diamond Shape = "diamond"
@@ -59,6 +60,17 @@ type Table struct {
 func (t *Table) Add(cells ...string) int {
 	t.Rows = append(t.Rows, cells)
 	return len(t.Rows) - 1
+}
+
+// Transposed swaps the rows and the columns.
+func (t Table) Transposed() Table {
+	columns := make([][]string, len(t.Head))
+	for _, row := range append([][]string{t.Head}, t.Rows...) {
+		for i, cell := range row {
+			columns[i] = append(columns[i], cell)
+		}
+	}
+	return Table{columns[0], columns[1:]}
 }
 
 // HTML is the table's head and body. A template would take ten times as long over these many cells.

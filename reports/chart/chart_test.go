@@ -87,20 +87,21 @@ func figures(t *testing.T, d Drawing) (all [][]any) {
 
 func TestBothFormsShowGapsAndTheUnfinishedEnd(t *testing.T) {
 	n := func(n float64) Value { return Value{N: n, Known: true} }
-	values := []Value{n(0), n(1), {}, n(2), {}, n(3), n(4), {N: 2, Known: true, Unfinished: true}}
+	values := []Value{n(0), n(1), {Marked: true}, n(2), {}, n(3), n(4), {N: 2, Known: true, Unfinished: true}}
 	d := Trend{Times: days("2026-01-01", 8), Dates: dates, Series: []Series{{Color: Ink, Values: values}}}.Draw()
 
 	solid, dashed, dots := []any{0., 1., nil, 2., nil, 3., 4., nil}, []any{4., 2., nil}, []any{2., 2.}
-	if diff := cmp.Diff([][]any{solid, dashed, dots}, figures(t, d)); diff != "" {
+	if diff := cmp.Diff([][]any{solid, dashed, dots, {0.}}, figures(t, d)); diff != "" {
 		t.Errorf("options, -want +got:\n%s", diff)
 	}
 	want := []string{
 		`<path class="stroke ink" d="M0.00 224.0 14.29 170.5M71.43 63.5 85.71 10.0"/>`,
 		`<path class="stroke dashed ink" d="M85.71 10.0 100.00 117.0"/>`,
+		`<line class="tick ink" x1="28.57%" x2="28.57%" y1="219" y2="229"/>`,
 		`<circle class="dot ink" cx="42.86%" cy="117" r="3.0"/>`,
 		`<circle class="ring ink" cx="100.00%" cy="117" r="3.0"/>`,
 	}
-	if diff := cmp.Diff(want, regexp.MustCompile(`<(path|circle)[^>]*>`).FindAllString(string(d.SVG), -1)); diff != "" {
+	if diff := cmp.Diff(want, regexp.MustCompile(`<(path|circle|line class="tick)[^>]*>`).FindAllString(string(d.SVG), -1)); diff != "" {
 		t.Errorf("SVG, -want +got:\n%s", diff)
 	}
 }

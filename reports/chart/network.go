@@ -35,8 +35,8 @@ type Link struct {
 
 // The columns, as percentages of the width, and the height of a row in pixels.
 const (
-	hubColumn  = 22
-	nodeColumn = 58
+	hubColumn  = 26
+	nodeColumn = 54
 	rowHeight  = 22
 )
 

@@ -37,7 +37,7 @@ type Value struct {
 	Known bool
 	// Unfinished is set while its day or week is still being counted.
 	Unfinished bool
-	// Marked puts a dot on it.
+	// Marked puts a tick on the time axis below it, even in a gap.
 	Marked bool
 }
 
@@ -55,6 +55,7 @@ const (
 	trendHeight = 250
 	trendTop    = 10
 	dotSize     = 6
+	tickHeight  = 10
 )
 
 // Draw draws a trend that is not empty.
@@ -108,7 +109,7 @@ func (s Series) dot(i int) (Shape, bool) {
 	if v.Unfinished {
 		return Ring, v.Known
 	}
-	return Dot, v.Known && (v.Marked || !s.joined(i) && !s.joined(i+1))
+	return Dot, v.Known && !s.joined(i) && !s.joined(i+1)
 }
 
 // opacity is that of the bar at i.
@@ -148,11 +149,14 @@ func (t Trend) point(i int, v Value) point {
 	return p
 }
 
-// lineOptions draws one series as its solid part, its dashed parts and its dots.
+// lineOptions draws one series as its solid part, its dashed parts, its dots and its ticks.
 func (t Trend) lineOptions(name string, s Series) []charts.SingleSeries {
 	var solid, dashed []point
-	var dots []opts.ScatterData
+	var dots, ticks []opts.ScatterData
 	for i, v := range s.Values {
+		if v.Marked {
+			ticks = append(ticks, opts.ScatterData{Value: t.point(i, Value{Known: true}), Symbol: "rect"})
+		}
 		if shape, marked := s.dot(i); marked {
 			dots = append(dots, opts.ScatterData{Value: t.point(i, v), Symbol: shape.symbol()})
 		}
@@ -172,7 +176,10 @@ func (t Trend) lineOptions(name string, s Series) []charts.SingleSeries {
 			LineStyle: &opts.LineStyle{Type: style, Width: 2},
 		}
 	}
-	return []charts.SingleSeries{line("solid", solid), line("dotted", dashed), scatter(name, s.Color, dotSize, dots)}
+	return []charts.SingleSeries{
+		line("solid", solid), line("dotted", dashed),
+		scatter(name, s.Color, dotSize, dots), scatter(name, s.Color, [2]int{2, tickHeight}, ticks),
+	}
 }
 
 func (t Trend) barOptions(name string, s Series) charts.SingleSeries {
@@ -186,7 +193,7 @@ func (t Trend) barOptions(name string, s Series) charts.SingleSeries {
 	return charts.SingleSeries{Name: name, Type: "bar", Stack: "all", BarMaxWidth: "32", Data: bars, Color: s.Color.variable()}
 }
 
-func scatter(name string, color Color, size int, data []opts.ScatterData) charts.SingleSeries {
+func scatter(name string, color Color, size any, data []opts.ScatterData) charts.SingleSeries {
 	return charts.SingleSeries{Name: name, Type: "scatter", Data: data, SymbolSize: size, Color: color.variable()}
 }
 

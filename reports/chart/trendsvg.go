@@ -73,6 +73,9 @@ func (f frame) line(s Series) {
 		if shape, marked := s.dot(i); marked {
 			f.mark(shape, s.Color, f.xs[i], f.y(v.N), dotSize)
 		}
+		if v.Marked {
+			fmt.Fprintf(f, `<line class="tick %s" x1="%.2f%%" x2="%.2[2]f%%" y1="%.0f" y2="%.0f"/>`, s.Color, f.xs[i], f.y(0)-tickHeight/2, f.y(0)+tickHeight/2)
+		}
 	}
 }
 

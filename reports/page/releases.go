@@ -129,10 +129,13 @@ func (b builder) cadence() figure {
 		f.Table.Add(append([]string{p.Title}, cells...)...)
 		if reading.Current != nil && reading.Current.MedianGapDays != nil {
 			gap := *reading.Current.MedianGapDays
-			findings = append(findings, finding{b.say("cadence.finding", words.With{"Project": p.Title, "Gap": b.days(gap)}), -gap})
+			findings = append(findings, finding{b.say("cadence.finding", words.With{"Project": p.Title, "Gap": table.Decimal(gap)}), -gap})
 		}
 	}
 	f.Finding = b.foremost(findings)
+	if !b.crowded() {
+		f.Table = f.Table.Transposed() // to fit a phone
+	}
 	return f
 }
 
@@ -142,10 +145,6 @@ func (b builder) cadenceCells(f *cadence.Figures) []string {
 	}
 	return []string{
 		table.Int(f.Stables), table.Int(f.Betas),
-		maybe(f.MedianGapDays, b.days), maybe(f.MedianBetaDays, b.days), maybe(f.CorrectedShare, table.Percent),
+		maybe(f.MedianGapDays, table.Decimal), maybe(f.MedianBetaDays, table.Decimal), maybe(f.CorrectedShare, table.Percent),
 	}
-}
-
-func (b builder) days(n float64) string {
-	return b.say("decimal_days", words.With{"N": table.Decimal(n)})
 }

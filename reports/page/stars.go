@@ -155,7 +155,7 @@ func (b builder) withStars(f figure, trend chart.Trend, days calendar) figure {
 	if f = b.withTrend(f, trend, b.word("column.utc_day"), whole); f.Drawing == nil {
 		return f
 	}
-	f.Drawing.Legend = append(f.Drawing.Legend, chart.Key{Label: b.word("stars.release"), Color: chart.Muted, Shape: chart.Dot})
+	f.Drawing.Legend = append(f.Drawing.Legend, chart.Key{Label: b.word("stars.release"), Color: chart.Muted, Shape: chart.Tick})
 	f.Table.Head = append(f.Table.Head, b.word("stars.release"))
 	for row := range f.Table.Rows {
 		f.Table.Rows[row] = append(f.Table.Rows[row], strings.Join(released[len(released)-1-row], ", "))
