@@ -14,7 +14,7 @@ import (
 func (r *release) codeDefaults() []fact.Default {
 	var entries []*script.Declaration
 	for _, d := range r.declarations {
-		if d.MentionsConfig() && roleOf(d.File) != bystander {
+		if d.MentionsConfig && roleOf(d.File) != bystander {
 			entries = append(entries, d)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"observe/collectors/openclaw/keytree"
 	"observe/collectors/openclaw/script"
 	"observe/internal/fact"
 )
@@ -88,9 +87,4 @@ func (r *release) namedDefaults(constants []fact.Default) []fact.Default {
 		}
 	}
 	return found
-}
-
-func (r *release) matchByName(constants, read []fact.Default) []fact.Default {
-	_ = keytree.Any
-	return nil
 }

@@ -17,11 +17,20 @@ type plugin struct {
 	Platforms    []string       `json:"enabledByDefaultOnPlatforms"`
 	ConfigSchema any            `json:"configSchema"`
 	Hints        map[string]any `json:"uiHints"`
+	Providers    []string       `json:"providers"`
+	Channels     []string       `json:"channels"`
+	Contracts    map[string]any `json:"contracts"`
 
 	file string // in the repository
 }
 
 func (p plugin) key() string { return "plugins.entries." + p.ID }
+
+// loadsOnDemand reports whether the plugin starts when its provider or channel is used, whatever its manifest says.
+func (p plugin) loadsOnDemand() bool {
+	isProviders := func(contract string) bool { return strings.HasSuffix(contract, "Providers") }
+	return len(p.Providers)+len(p.Channels) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Contracts)), isProviders)
+}
 
 func (r *release) plugins() ([]plugin, error) {
 	var plugins []plugin
@@ -138,7 +147,7 @@ func (r *release) pluginSwitches(plugins []plugin) []fact.Default {
 			value = true
 		case len(p.Platforms) > 0:
 			value = strings.Join(p.Platforms, " and ") + " only"
-		case hasField:
+		case p.Enabled != nil, hasField && !p.loadsOnDemand():
 			value = false
 		default:
 			continue

@@ -54,10 +54,12 @@ func (r *release) defaults() (fact.Defaults, error) {
 	r.declareKeys(plugins)
 	d.Keys, d.Parts, d.Renames = r.keyList(), r.parts(plugins), r.renames()
 	stated := r.statedDefaults()
-	read := r.codeDefaults()
 	constants := r.constants()
-	d.Values = slices.Concat(r.namedDefaults(constants), read, r.matchByName(constants, read), stated, r.pluginSwitches(plugins), constants)
+	d.Values = slices.Concat(r.namedDefaults(constants), r.codeDefaults(), stated, r.pluginSwitches(plugins), constants)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
+	if err := r.program.Err(); err != nil {
+		return fact.Defaults{}, err
+	}
 	return d, nil
 }
 

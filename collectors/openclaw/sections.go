@@ -17,7 +17,7 @@ type sections struct {
 func newSections(root *keytree.Key) *sections {
 	s := &sections{root: root, byName: map[string][]*keytree.Key{}, known: map[[2]string][]*keytree.Key{}}
 	root.Walk(func(k *keytree.Key) {
-		if k.IsSection() && !strings.Contains(k.Path, keytree.Any) {
+		if k.IsSection() && !k.IsPattern() {
 			name := strings.ToLower(k.Name())
 			s.byName[name] = append(s.byName[name], k)
 		}

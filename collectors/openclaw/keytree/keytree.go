@@ -18,11 +18,14 @@ type Type uint8
 
 // The types that a key can accept.
 const (
-	Boolean Type = 1 << iota
+	True Type = 1 << iota
+	False
 	Number
 	Text // any string, as opposed to one of Choices
 	List
 	Object
+
+	Boolean = True | False
 )
 
 // Key is a config key, or a section that holds further keys.
@@ -107,6 +110,9 @@ func (k *Key) Walk(visit func(*Key)) {
 // IsSection reports whether there are keys below k.
 func (k *Key) IsSection() bool { return len(k.children) > 0 }
 
+// IsPattern reports whether the key stands for many, as it lies within an entry of a map or list.
+func (k *Key) IsPattern() bool { return strings.Contains(k.Path, Any) }
+
 // TakesValue reports whether the key can be given a boolean, number, string or list of them.
 func (k *Key) TakesValue() bool {
 	return k.Path != "" && (!k.IsSection() && k.Types != Object || k.Types&(Boolean|Number|Text) != 0 || len(k.Choices) > 0)
@@ -120,7 +126,7 @@ func (k *Key) Accepts(value any) bool {
 	untyped := k.Types == 0 && len(k.Choices) == 0
 	switch value := value.(type) {
 	case bool:
-		return untyped || k.Types&Boolean != 0
+		return untyped || k.Types&typeOf(value) != 0
 	case float64:
 		return untyped || k.Types&Number != 0
 	case string:
@@ -129,4 +135,11 @@ func (k *Key) Accepts(value any) bool {
 		return untyped || k.Types&List != 0
 	}
 	return false
+}
+
+func typeOf(value bool) Type {
+	if value {
+		return True
+	}
+	return False
 }

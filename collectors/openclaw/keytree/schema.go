@@ -41,9 +41,12 @@ func (k *Key) Declare(decoded any, file string) {
 }
 
 func (k *Key) declareType(name any, schema map[string]any) {
+	isFree := schema["enum"] == nil && schema["const"] == nil
 	switch name {
 	case "boolean":
-		k.Types |= Boolean
+		if isFree {
+			k.Types |= Boolean
+		}
 	case "number", "integer":
 		k.Types |= Number
 	case "array":
@@ -51,7 +54,7 @@ func (k *Key) declareType(name any, schema map[string]any) {
 	case "object":
 		k.Types |= Object
 	case "string":
-		if schema["enum"] == nil && schema["const"] == nil {
+		if isFree {
 			k.Types |= Text
 		}
 	}
@@ -60,7 +63,7 @@ func (k *Key) declareType(name any, schema map[string]any) {
 func (k *Key) declareChoice(choice any) {
 	switch choice := choice.(type) {
 	case bool:
-		k.Types |= Boolean
+		k.Types |= typeOf(choice)
 	case float64:
 		k.Types |= Number
 	case string:

@@ -38,10 +38,10 @@ func (f *frame) builtin(owner, name string, arguments []Value) Value {
 		return numberOf(math.NaN()).linked(first.link)
 	case owner == "" && (name == "Number" && first.kind == number || name == "String" && first.kind == text):
 		return first
-	case owner != "" && owner != "Number" && owner != "path":
+	case owner != "" && owner != "Number":
 		return Value{} // a method of something unknown, such as a map's get
 	}
-	return orDerived(Value{}, arguments)
+	return orDerived(Value{}, name, arguments)
 }
 
 func numberTest(name string, v Value) Value {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -27,7 +28,8 @@ type call struct {
 
 // The bounds on following a call. Sizes are in bytes of source.
 const (
-	maxCallDepth = 7
+	maxCallDepth = 20
+	closureCost  = 5    // calls of a nested function are not remembered, so they count for more
 	helperSize   = 700  // a function this small is followed for a literal argument
 	resolverSize = 8000 // and one this small for a part of the config
 )
@@ -46,15 +48,13 @@ func asFunction(e js.IExpr) *function {
 	return nil
 }
 
-func (d *Declaration) function() *function {
-	fn := asFunction(d.definition().value)
+func (p *Program) function(d *Declaration) *function {
+	fn := asFunction(p.definition(d).value)
+	if fn == nil { // it does not parse, which Err reports
+		fn = &function{params: &js.Params{}, body: &js.BlockStmt{}}
+	}
 	fn.declaration = d
 	return fn
-}
-
-// MentionsConfig reports whether the declaration has a name in it that may hold the user's config.
-func (d *Declaration) MentionsConfig() bool {
-	return strings.Contains(d.Text, "onfig") || strings.Contains(d.Text, "cfg") || strings.Contains(d.Text, "Cfg")
 }
 
 // run evaluates a function's body. With nil arguments, nothing is known of them but their names.
@@ -121,7 +121,7 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 	}
 	arguments := f.arguments(&e.Args)
 	if callee.kind == callable {
-		return orDerived(f.call(callee.parts.function, arguments), arguments)
+		return orDerived(f.call(callee.parts.function, arguments), calleeName(e.X), arguments)
 	}
 	name, owner := calleeName(e.X), ""
 	if isMethod {
@@ -140,10 +140,19 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 	return f.builtin(owner, name, arguments)
 }
 
-// orDerived takes an unknown result for a conversion of the key that is the call's first argument.
-func orDerived(result Value, arguments []Value) Value {
-	if result.kind == unknown && result.link == nil && len(arguments) > 0 && arguments[0].carries() && arguments[0].link.takesValue() {
-		return Value{link: arguments[0].link}
+// orDerived takes an unknown result for a conversion of the first argument, where that is a key or a list to be tidied.
+func orDerived(result Value, name string, arguments []Value) Value {
+	if len(arguments) == 0 || result.link != nil {
+		return result
+	}
+	switch first := arguments[0]; {
+	case result.kind != unknown:
+	case first.carries() && first.link.takesValue():
+		derived := *first.link
+		derived.derived = true
+		return Value{link: &derived}
+	case first.kind == list && len(arguments) == 1 && strings.HasPrefix(name, "normalize"):
+		return first
 	}
 	return result
 }
@@ -155,7 +164,7 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 	canFollow := f.callDepth < maxCallDepth && f.depth < maxDepth
 	if fn.variables != nil {
 		if canFollow && (hasSection || f.search == nil) {
-			return f.run(fn, arguments, f.callDepth+1)
+			return f.run(fn, arguments, f.callDepth+closureCost)
 		}
 		return fn.general
 	}
@@ -167,7 +176,7 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 		return f.follow(d, arguments)
 	case canFollow && f.search == nil && isSchemaCode(d):
 		return f.run(f.parsed(d), arguments, f.callDepth+1)
-	case f.search != nil && size <= resolverSize && d.MentionsConfig():
+	case f.search != nil && size <= resolverSize && d.MentionsConfig:
 		return f.Value(d)
 	}
 	return Value{}
@@ -175,7 +184,7 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 
 func (p *Program) parsed(d *Declaration) *function {
 	if p.functions[d] == nil {
-		p.functions[d] = d.function()
+		p.functions[d] = p.function(d)
 	}
 	return p.functions[d]
 }
@@ -213,6 +222,7 @@ func (v Value) sign(signature []byte, depth int) []byte {
 		signature = binary.AppendUvarint(signature, math.Float64bits(v.number))
 	}
 	if v.link != nil {
+		signature = strconv.AppendBool(strconv.AppendBool(signature, v.link.derived), v.link.ambiguous)
 		signature = binary.AppendUvarint(append(signature, byte(v.link.role)), math.Float64bits(v.link.scale))
 		for _, key := range v.link.keys {
 			signature = append(signature, key.Path...)

@@ -9,10 +9,14 @@ import (
 // link ties a value to the config keys that it comes from. Code is evaluated as
 // if the user had set nothing, so a key reads as undefined, with a link.
 type link struct {
-	// keys are those of a chain such as `a ?? b`; or, if guessed, the candidates for one key.
-	keys    []*keytree.Key
-	role    role
-	guessed bool
+	// keys are those of a chain such as `a ?? b`; or, if ambiguous, the candidates for one key.
+	keys      []*keytree.Key
+	role      role
+	ambiguous bool
+	// rooted is set when the way from the whole config is known, and not guessed from a name.
+	rooted bool
+	// derived is set once the value has passed through code that was not followed.
+	derived bool
 	// scale is the factor by which the code has multiplied the user's number.
 	scale float64
 	// readIn is the function that read the key.
@@ -59,12 +63,13 @@ func (l *link) join(later *link) *link {
 		return l
 	case l == nil:
 		return later
-	case later.role != tested && l.guessed != later.guessed && later.guessed:
+	case later.role != tested && !l.ambiguous && later.ambiguous:
 		return l
-	case later.role != tested && (l.guessed || l.scale != later.scale):
+	case later.role != tested && (l.ambiguous || l.scale != later.scale):
 		return later
 	}
 	joined := *later
+	joined.ambiguous = l.ambiguous || later.ambiguous
 	joined.keys = slices.Clip(later.keys)
 	for _, key := range l.keys {
 		if len(joined.keys) < 16 && !slices.Contains(joined.keys, key) {
@@ -88,17 +93,17 @@ func testOf(a, b Value) *link { return a.link.as(tested).join(b.link.as(tested))
 // child returns the value of a property of the section that l stands for.
 func (f *frame) child(l *link, name string) (Value, bool) {
 	var children []*keytree.Key
-	guessed := l.guessed
+	rooted := l.rooted
 	for _, key := range l.keys {
 		if child := key.Child(name); child != nil {
 			children = append(children, child)
-			guessed = l.guessed && (key.Path != "" || len(children) > 1)
+			rooted = rooted || key.Path == ""
 		}
 	}
 	if children == nil {
 		return Value{}, false
 	}
-	return f.assuming(Value{kind: undefined, link: &link{keys: children, guessed: guessed, scale: 1, readIn: f.declaration}}), true
+	return f.assuming(Value{kind: undefined, link: &link{keys: children, ambiguous: l.ambiguous && len(children) > 1, rooted: rooted, scale: 1, readIn: f.declaration}}), true
 }
 
 // assuming turns an unset key into the user's value, in code that is reached only when it is set.

@@ -27,21 +27,7 @@ type Module struct {
 
 type foreignName struct{ file, name string }
 
-// Declaration is a top-level function, class or variable.
-type Declaration struct {
-	// Name is without the suffix, such as $1, by which a bundler keeps names apart.
-	Name string
-	// File is the source file that it came from.
-	File       string
-	IsFunction bool
-	// Text holds the declaration, and may hold its neighbours.
-	Text string
-
-	local  string
-	module *Module
-}
-
-// ParseModule checks and indexes a file. Its code is from the file named by
+// ParseModule indexes a file. Its code is from the file named by
 // origin, but for the regions that a bundler marked; those of libraries are skipped.
 func ParseModule(file, origin string, source []byte) (*Module, error) {
 	m := &Module{Path: file, declared: map[string]*Declaration{}, imported: map[string]foreignName{}, exported: map[string]foreignName{}}
@@ -53,6 +39,11 @@ func ParseModule(file, origin string, source []byte) (*Module, error) {
 		if strings.Contains(origin, "node_modules/") {
 			start = regionEnd(source, start)
 			origin = file
+			continue
+		}
+		if name, text := plainFunction(source[start:]); name != nil {
+			m.declare(name, Declaration{File: origin, Text: string(text), IsFunction: true, MentionsConfig: mentionsConfig(text)})
+			start = skipComments(source, start+len(text))
 			continue
 		}
 		tree, end, err := parsePiece(source, start)
@@ -83,11 +74,44 @@ func regionEnd(source []byte, start int) int {
 	return len(source)
 }
 
+// plainFunction returns the function at the start of source if its layout shows
+// where it ends: an indented body, then a brace alone on a line. Such functions
+// are most of the code, and are parsed only when they are needed.
+func plainFunction(source []byte) (name, text []byte) {
+	rest, is := bytes.CutPrefix(bytes.TrimPrefix(source, []byte("async ")), []byte("function "))
+	if !is {
+		return nil, nil
+	}
+	heading, rest, _ := bytes.Cut(rest, []byte("\n"))
+	name, _, _ = bytes.Cut(heading, []byte("("))
+	for len(rest) > 0 && rest[0] == '\t' {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+	}
+	rest, closed := bytes.CutPrefix(rest, []byte("}\n"))
+	text = source[:len(source)-len(rest)]
+	if !closed || !bytes.HasSuffix(heading, []byte(") {")) || !js.AsIdentifierName(name) || bytes.Count(text, []byte("`"))%2 != 0 {
+		return nil, nil
+	}
+	return name, text
+}
+
+// skipComments passes over the block comments that start lines at from.
+func skipComments(source []byte, from int) int {
+	for bytes.HasPrefix(source[from:], []byte("/**")) {
+		end := bytes.Index(source[from:], []byte("*/"))
+		if end < 0 || !bytes.HasPrefix(source[from+end:], []byte("*/\n")) {
+			break
+		}
+		from += end + len("*/\n")
+	}
+	return from
+}
+
 // parsePiece parses from start to the next line that looks like a top-level
 // declaration. Such a line may lie within a statement: then the piece does not
-// parse, and is doubled until it does.
+// parse, and grows until it does.
 func parsePiece(source []byte, start int) (*js.AST, int, error) {
-	for end := nextDeclaration(source, start); ; end = nextDeclaration(source, min(2*end-start, len(source))) {
+	for end := nextDeclaration(source, start); ; end = nextDeclaration(source, min(end+(end-start)/4, len(source))) {
 		input := parse.NewInputBytes(source[start:end])
 		tree, err := js.Parse(input, js.Options{})
 		input.Restore()
@@ -124,8 +148,11 @@ func describe(err error, before []byte) error {
 	return err
 }
 
+// minifiedSize is the size above which a piece with several declarations is taken for a minified library.
+const minifiedSize = 64 << 10
+
 func (m *Module) index(tree *js.AST, origin string, piece []byte) {
-	text := ""
+	var found []definition
 	for _, statement := range tree.List {
 		switch statement := statement.(type) {
 		case *js.ImportStmt:
@@ -133,16 +160,27 @@ func (m *Module) index(tree *js.AST, origin string, piece []byte) {
 		case *js.ExportStmt:
 			m.addAliases(m.exported, statement.List, statement.Module)
 		}
-		for _, d := range definitions(statement) {
-			if text == "" {
-				text = string(piece)
-			}
-			local := string(d.name)
-			declaration := &Declaration{Name: baseName(local), File: origin, IsFunction: asFunction(d.value) != nil, Text: text, local: local, module: m}
-			m.declared[local] = declaration
-			m.Declarations = append(m.Declarations, declaration)
-		}
+		found = append(found, definitions(statement)...)
 	}
+	if len(found) == 0 {
+		return
+	}
+	common := Declaration{File: origin, Text: string(piece), MentionsConfig: mentionsConfig(piece)}
+	if len(found) > 1 {
+		common.shared = map[string]definition{}
+		common.MentionsConfig = common.MentionsConfig && len(piece) < minifiedSize
+	}
+	for _, d := range found {
+		common.IsFunction = asFunction(d.value) != nil
+		m.declare(d.name, common)
+	}
+}
+
+func (m *Module) declare(name []byte, d Declaration) {
+	d.local, d.module = string(name), m
+	d.Name = baseName(d.local)
+	m.declared[d.local] = &d
+	m.Declarations = append(m.Declarations, &d)
 }
 
 func (m *Module) addAliases(names map[string]foreignName, aliases []js.Alias, quotedFile []byte) {
@@ -171,74 +209,4 @@ func baseName(name string) string {
 		return name[:at]
 	}
 	return name
-}
-
-// definition gives a top-level name its value.
-type definition struct {
-	name    []byte
-	value   js.IExpr
-	mutable bool
-}
-
-func definitions(node js.INode) []definition {
-	switch node := node.(type) {
-	case *js.ExportStmt:
-		found := definitions(node.Decl)
-		if node.Default && found == nil && node.Decl != nil {
-			return []definition{{name: []byte("default"), value: node.Decl}}
-		}
-		return found
-	case *js.FuncDecl:
-		if node.Name != nil {
-			return []definition{{name: node.Name.Name(), value: node}}
-		}
-	case *js.ClassDecl:
-		if node.Name != nil {
-			return []definition{{name: node.Name.Name(), value: node}}
-		}
-	case *js.VarDecl:
-		var found []definition
-		for _, element := range node.List {
-			if name, is := element.Binding.(*js.Var); is && element.Default != nil {
-				found = append(found, variableDefinitions(name, element.Default, node.TokenType == js.LetToken)...)
-			}
-		}
-		return found
-	}
-	return nil
-}
-
-// variableDefinitions looks through the wrapper in which a bundler sets a module's variables on first use.
-func variableDefinitions(name *js.Var, value js.IExpr, mutable bool) []definition {
-	call, is := value.(*js.CallExpr)
-	if !is || !strings.HasPrefix(calleeName(call.X), "__esm") || len(call.Args.List) != 1 || asFunction(call.Args.List[0].Value) == nil {
-		return []definition{{name.Name(), value, mutable}}
-	}
-	var found []definition
-	for _, statement := range asFunction(call.Args.List[0].Value).body.List {
-		if expression, is := statement.(*js.ExprStmt); is {
-			if assignment, is := expression.Value.(*js.BinaryExpr); is && assignment.Op == js.EqToken {
-				if target, is := assignment.X.(*js.Var); is {
-					found = append(found, definition{name: target.Name(), value: assignment.Y})
-				}
-			}
-		}
-	}
-	return found
-}
-
-// definition parses the declaration again.
-func (d *Declaration) definition() definition {
-	tree, err := js.Parse(parse.NewInputString(d.Text), js.Options{})
-	if err != nil {
-		return definition{} // it parsed when it was indexed
-	}
-	for _, statement := range tree.List {
-		for _, found := range definitions(statement) {
-			if string(found.name) == d.local {
-				return found
-			}
-		}
-	}
-	return definition{}
 }

@@ -108,7 +108,7 @@ func (f *frame) orElse(left Value, right js.IExpr) Value {
 		return f.fallback(left.link, v)
 	case left.isNullish():
 		return v
-	case left.kind == unknown && v.carries() && (left.link == nil || v.has(unset) && !v.link.guessed):
+	case left.kind == unknown && v.carries() && (left.link == nil || v.has(unset) && !v.link.ambiguous):
 		return v // an override from outside the config is taken to be absent
 	}
 	return left

@@ -19,6 +19,7 @@ type Program struct {
 	// depth counts the evaluations under way, and steps the work on the outermost.
 	depth, steps int
 
+	err    error
 	search *search // nil while no defaults are looked for
 }
 
@@ -59,11 +60,17 @@ func Constant(source []byte, name string) (json.RawMessage, error) {
 		}
 	}
 	decoded, whole := value.Decoded()
+	if p.err != nil {
+		return nil, p.err
+	}
 	if !whole || d.IsFunction {
 		return nil, fmt.Errorf("the value of %s is known only when the code runs", name)
 	}
 	return json.Marshal(decoded)
 }
+
+// Err returns the first syntax error in the code that was evaluated.
+func (p *Program) Err() error { return p.err }
 
 // Value returns what is known of a constant.
 func (p *Program) Value(d *Declaration) Value {
@@ -86,11 +93,11 @@ func (p *Program) evaluate(d *Declaration, trustLet bool) Value {
 	if d.IsFunction {
 		fn := p.functions[d]
 		if fn == nil {
-			fn = d.function()
+			fn = p.function(d)
 		}
 		return p.run(fn, nil, 0).withoutFunctions(3)
 	}
-	found := d.definition()
+	found := p.definition(d)
 	f := &frame{Program: p, declaration: d, origin: &Origin{File: d.File, Symbol: d.Name}, variables: variables{}}
 	value := f.eval(found.value)
 	if _, isAlias := found.value.(*js.Var); found.mutable && !isAlias && !trustLet && d.Name != strings.ToUpper(d.Name) {

@@ -34,9 +34,7 @@ func (s *search) guess(name, file string) *link {
 	if len(keys) == 0 {
 		return nil
 	}
-	l := &link{keys: keys, role: given, scale: 1}
-	l.guessed = !l.isRoot()
-	return l
+	return &link{keys: keys, role: given, ambiguous: len(keys) > 1, scale: 1}
 }
 
 // Defaults evaluates the given declarations, and what they call, for a user who has set nothing.
@@ -51,11 +49,15 @@ func (p *Program) Defaults(entries []*Declaration, sections Guess) []Reading {
 
 // record notes that the keys of l default to v, where that is a value they accept.
 func (f *frame) record(l *link, v Value, form fact.Form) {
-	if f.search == nil || l.guessed && len(l.keys) > 1 {
+	if f.search == nil || l.ambiguous {
 		return
 	}
+	// The entries of a map inherit from the general key in their chain.
+	hasGeneral := slices.ContainsFunc(l.keys, func(key *keytree.Key) bool { return !key.IsPattern() })
 	for _, key := range l.keys {
-		f.recordKey(key, l, v, form)
+		if !hasGeneral || !key.IsPattern() {
+			f.recordKey(key, l, v, form)
+		}
 	}
 }
 
@@ -70,6 +72,9 @@ func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
 	}
 	if v.kind == number && l.scale != 1 {
 		v.number = math.Round(v.number/l.scale*1e6) / 1e6
+	}
+	if v.kind == text && l.derived && !slices.Contains(key.Choices, v.text) {
+		return // any string fits, so nothing shows that this one is of the key's kind
 	}
 	decoded, whole := v.Decoded()
 	if !key.TakesValue() || form != fact.FormComputed && (!whole || decoded != nil && !key.Accepts(decoded)) {
@@ -138,6 +143,9 @@ func (f *frame) compared(key, literal Value) {
 	if !key.has(unset) || !key.isNullish() || literal.kind != boolean {
 		return
 	}
+	if key.link.keys[0].Types&keytree.Boolean == keytree.False {
+		return // false is only its way to say "none"
+	}
 	form := fact.FormComparison
 	if f.testing {
 		form = fact.FormGuard
@@ -148,7 +156,7 @@ func (f *frame) compared(key, literal Value) {
 // testedAlone records that a switch in a bare condition is off unless set. A
 // guessed section may have had its defaults filled in, so it does not count.
 func (f *frame) testedAlone(key Value) {
-	if key.has(unset) && key.isNullish() && !key.link.guessed && key.link.keys[0].Types == keytree.Boolean {
+	if key.has(unset) && key.isNullish() && key.link.rooted && key.link.keys[0].Types == keytree.Boolean {
 		f.record(key.link, booleanOf(false), fact.FormGuard)
 	}
 }
@@ -211,12 +219,20 @@ func (f *frame) exitWhenUnset(l *link, passed int) (Value, bool) {
 // resolve records that a function returns taken when the keys of l are unset, and returns its value.
 func (f *frame) resolve(l *link, taken, value Value) Value {
 	// Helpers pass "nothing" on. Only the key's own resolver means by it that there is no limit.
-	if taken.isNullish() && l.readIn == f.declaration && strings.HasSuffix(strings.ToLower(f.declaration.Name), strings.ToLower(l.keys[0].Name())) {
+	key := l.keys[0]
+	if taken.isNullish() && key.Types&keytree.Number != 0 && l.readIn == f.declaration && strings.HasSuffix(strings.ToLower(f.declaration.Name), strings.ToLower(key.Name())) {
 		f.record(l, taken, fact.FormFallback)
 	}
 	resolved := f.fallback(l, taken)
-	if value.isScalar() && !value.sameScalar(taken) {
-		return value
+	for _, e := range f.exits {
+		if e.reach != dead && e.value.isScalar() && !e.value.sameScalar(taken) {
+			return value // something else decides first
+		} else if e.reach == live {
+			break
+		}
+	}
+	if taken.kind == unknown && taken.link == nil {
+		return Value{}
 	}
 	return resolved
 }

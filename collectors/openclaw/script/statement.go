@@ -211,13 +211,17 @@ func (f *frame) bindElement(element js.BindingElement, v Value) {
 
 // assign gives a variable a new value, as far as the assignment is reached.
 func (f *frame) assign(target js.IExpr, v Value) {
-	if dot, is := target.(*js.DotExpr); is {
-		f.assignField(dot, v)
+	switch target := target.(type) {
+	case *js.DotExpr:
+		f.assignField(target.X, nameOf(target.Y), v)
+	case *js.IndexExpr:
+		f.assignField(target.X, indexName(f.operand(target.Y)), v)
+	case *js.Var:
+		f.assignVariable(target, v)
 	}
-	name, is := target.(*js.Var)
-	if !is {
-		return
-	}
+}
+
+func (f *frame) assignVariable(name *js.Var, v Value) {
 	old, local := f.variables[declared(name)]
 	if !local {
 		return
@@ -238,12 +242,12 @@ func (f *frame) assign(target js.IExpr, v Value) {
 }
 
 // assignField handles `if (section.key === undefined) section.key = 1`, and forgets what an object held.
-func (f *frame) assignField(target *js.DotExpr, v Value) {
-	owner, name := f.eval(target.X), nameOf(target.Y)
+func (f *frame) assignField(target js.IExpr, name string, v Value) {
+	owner := f.operand(target)
 	if old, b := f.member(owner, name), f.around(0); old.has(unset) && b.reach == live && b.test.shares(old.link.keys) {
 		f.fallback(old.link, v)
 	}
-	if variableName, is := target.X.(*js.Var); is && owner.kind == object {
+	if variableName, is := target.(*js.Var); is && owner.kind == object {
 		if old, local := f.variables[declared(variableName)]; local && len(owner.fields()) < 100 {
 			old.value.parts = &parts{fields: append(slices.Clip(owner.fields()), field{name: name}), partial: true}
 			f.variables[declared(variableName)] = old
