@@ -11,7 +11,6 @@ import (
 	"observe/analysis/window"
 	"observe/analysis/world"
 	"observe/fixtures/commits"
-	"observe/internal/fact"
 )
 
 // now is a Wednesday.
@@ -32,10 +31,10 @@ const (
 func daysAgo(days int) time.Time { return now.AddDate(0, 0, -days) }
 
 // worldOf has the projects a, b and so on, collected whole at now.
-func worldOf(t *testing.T, logs ...commits.Log) world.World {
+func worldOf(logs ...commits.Log) world.World {
 	w := world.World{Now: now}
 	for i, log := range logs {
-		w.Projects = append(w.Projects, &world.Project{Name: string(rune('a' + i)), History: log.History(t, fact.Coverage{Until: now})})
+		w.Projects = append(w.Projects, &world.Project{Name: string(rune('a' + i)), History: log.History(now)})
 	}
 	return w
 }
@@ -62,7 +61,7 @@ func busyFortnight() (log commits.Log) {
 }
 
 func TestActivity(t *testing.T) {
-	got := NewCensus(worldOf(t, busyFortnight())).Activity("a", 7)
+	got := NewCensus(worldOf(busyFortnight())).Activity("a", 7)
 	check(t, "this week", got.Current, &Activity{
 		Commits: 6, PerWeek: 6, Active: 3, New: new(1), Retained: new(1), Lapsed: new(1),
 		AbsenceFactor: new(1), TopShare: new(0.5), BotShare: new(1.0 / 6), AIShare: new(2.0 / 6),
@@ -80,7 +79,7 @@ func TestAbsenceFactor(t *testing.T) {
 }
 
 func TestPartOfAHistoryHasNoNewcomers(t *testing.T) {
-	w := worldOf(t, busyFortnight())
+	w := worldOf(busyFortnight())
 	w.Projects[0].History.From = daysAgo(8)
 	got := NewCensus(w).Activity("a", 7)
 	if got.Current.Commits != 6 || got.Current.New != nil || got.Current.Lapsed != nil || got.Previous != nil {
@@ -90,9 +89,9 @@ func TestPartOfAHistoryHasNoNewcomers(t *testing.T) {
 
 func TestWeeks(t *testing.T) {
 	log := busyFortnight()
-	log.Add(time.Unix(0, 0), bob)
+	log.Add(time.Unix(1, 0), bob)
 	var got []string
-	for _, week := range NewCensus(worldOf(t, log)).Weeks("a") {
+	for _, week := range NewCensus(worldOf(log)).Weeks("a") {
 		got = append(got, fmt.Sprint(week.Start.Format("Mon Jan 2"), " ", week.Commits, week.Active, week.Partial, week.Lapsed != nil))
 	}
 	check(t, "weeks", got, []string{
@@ -102,7 +101,7 @@ func TestWeeks(t *testing.T) {
 }
 
 // neighbours has Ann in both projects, Bob moving from a to b, and Cho in b only as a co-author.
-func neighbours(t *testing.T) world.World {
+func neighbours() world.World {
 	var a, b commits.Log
 	a.Add(daysAgo(50), bob)
 	a.Add(daysAgo(9), cho, cho, dee)
@@ -113,11 +112,11 @@ func neighbours(t *testing.T) world.World {
 		log.Add(daysAgo(3), nobody)
 		log.Add(daysAgo(3), bot)
 	}
-	return worldOf(t, a, b)
+	return worldOf(a, b)
 }
 
 func TestOverlapAndFlow(t *testing.T) {
-	c, scope := NewCensus(neighbours(t)), Scope{Days: 30}
+	c, scope := NewCensus(neighbours()), Scope{Days: 30}
 	pair := c.Pairs(scope)[0]
 	check(t, "authors", pair.Current, &Overlap{3, 3, 1, new(1.0 / 3), new(1.0 / 3), new(0.2)})
 	check(t, "before", pair.Previous, &Overlap{ACount: 1, AShare: new(0.0), Jaccard: new(0.0)})
@@ -137,7 +136,7 @@ func TestWhoReturnsHasNotLeft(t *testing.T) {
 	a.Add(daysAgo(100), bob)
 	b.Add(daysAgo(8), bob)
 	a.Add(daysAgo(2), bob)
-	w := worldOf(t, a, b)
+	w := worldOf(a, b)
 	check(t, "now", NewCensus(w).Flows(Scope{Days: 30})[0].Current, &Flow{AToB: Move{Came: 1}})
 	w.Now = daysAgo(3)
 	check(t, "before he returned", NewCensus(w).Flows(Scope{Days: 30})[0].Current, &Flow{AToB: Move{Came: 1, Left: 1}})
@@ -146,7 +145,7 @@ func TestWhoReturnsHasNotLeft(t *testing.T) {
 }
 
 func TestAPairIsAsOldAsItsOlderSide(t *testing.T) {
-	w := neighbours(t)
+	w := neighbours()
 	w.Projects[1].History.Until = daysAgo(5)
 	got := NewCensus(w).Pairs(Scope{Days: 30})[0]
 	if got.Current != nil || got.Gap != window.OutOfDate || got.LastKnown.ACount != 1 || got.LastKnown.BCount != 2 {
@@ -173,7 +172,7 @@ func TestHistoryAgreesWithAskingAtEachMonday(t *testing.T) {
 
 func TestGraph(t *testing.T) {
 	w := window.Last(now, 30)
-	check(t, "graph", NewCensus(neighbours(t)).Graph(Scope{30, true}), Graph{
+	check(t, "graph", NewCensus(neighbours()).Graph(Scope{30, true}), Graph{
 		Projects: []GraphProject{{"a", w, "", 4}, {"b", w, "", 4}},
 		People: []Person{
 			{Label: "Cho", Commits: 2, Work: []Work{{0, 1}, {1, 1}}},

@@ -27,7 +27,7 @@ var collected = time.Date(2026, 8, 19, 3, 0, 0, 0, time.UTC)
 func daysAgo(days int) time.Time { return collected.AddDate(0, 0, -days) }
 
 // sample is an invented world, asked about at the given time.
-func sample(t *testing.T, now time.Time) world.World {
+func sample(now time.Time) world.World {
 	var a, b commits.Log
 	for day := range 24 {
 		a.Add(daysAgo(day), "Ann <12+ann@users.noreply.github.com>")
@@ -41,7 +41,7 @@ func sample(t *testing.T, now time.Time) world.World {
 	b.Add(daysAgo(4), "typed@mail.org <typed@mail.org>")
 	b.Add(daysAgo(1), "Your Name <you@example.com>")
 
-	openclaw := &world.Project{Name: "openclaw", Title: "OpenClaw", Profile: profile.OpenClaw, History: a.History(t, fact.Coverage{Until: collected})}
+	openclaw := &world.Project{Name: "openclaw", Title: "OpenClaw", Profile: profile.OpenClaw, History: a.History(collected)}
 	for tag, age := range map[string]int{"v2026.7.1": 13, "v2026.7.2-beta.1": 8, "v2026.8.1": 6, "v2026.8.1-1": 5, "v2026.7.33": 2} {
 		openclaw.Facts.Releases = append(openclaw.Facts.Releases, fact.Release{Tag: tag, PublishedAt: daysAgo(age)})
 	}
@@ -52,7 +52,7 @@ func sample(t *testing.T, now time.Time) world.World {
 	openclaw.Facts.StarDays[24].Gain = 2000
 	openclaw.Facts.Snapshots = []fact.Snapshot{{At: daysAgo(14), Stars: 1700}, {At: daysAgo(7), Stars: 2510}, {At: collected, Stars: 5311, Forks: new(40)}}
 
-	hermes := &world.Project{Name: "hermes", Title: "Hermes", Profile: profile.Hermes, History: b.History(t, fact.Coverage{Until: collected})}
+	hermes := &world.Project{Name: "hermes", Title: "Hermes", Profile: profile.Hermes, History: b.History(collected)}
 	hermes.Facts.Releases = []fact.Release{{Tag: "v2026.8.3", Title: "Hermes Agent v0.20.0", PublishedAt: daysAgo(16)}}
 	hermes.Facts.Tags = []fact.Tag{{Name: "backup/\u202eold", Date: daysAgo(3)}, {Name: "v2026.3.1"}}
 	for _, source := range fact.Sources {
@@ -64,8 +64,8 @@ func sample(t *testing.T, now time.Time) world.World {
 }
 
 // troubled has OpenClaw failing for three days, and only the last days of Hermes' commits.
-func troubled(t *testing.T) world.World {
-	w := sample(t, collected.Add(3*window.Day))
+func troubled() world.World {
+	w := sample(collected.Add(3*window.Day))
 	for _, source := range fact.Sources {
 		w.Projects[0].Facts.Record(source, collected.Add(time.Hour), errors.New("GitHub answered 500"))
 	}
@@ -75,17 +75,17 @@ func troubled(t *testing.T) world.World {
 }
 
 func TestGolden(t *testing.T) {
-	w, week := sample(t, collected.Add(5*time.Hour)), people.Scope{Days: 7}
+	w, week := sample(collected.Add(5*time.Hour)), people.Scope{Days: 7}
 	for name, a := range map[string]Answer{
 		"releases":          Releases(w, 7, false),
 		"releases-window":   Releases(w, 7, true),
 		"stars":             Stars(w, 7),
 		"velocity":          Velocity(w, 7),
-		"velocity-troubled": Velocity(troubled(t), 7),
+		"velocity-troubled": Velocity(troubled(), 7),
 		"weeks":             Weeks(w),
 		"overlap-explain":   Overlap(w, OverlapQuestion{Scope: people.Scope{Days: 7, Coauthors: true}, Explain: true}),
 		"overlap-history":   Overlap(w, OverlapQuestion{Scope: week, History: true}),
-		"overlap-troubled":  Overlap(troubled(t), OverlapQuestion{Scope: week}),
+		"overlap-troubled":  Overlap(troubled(), OverlapQuestion{Scope: week}),
 	} {
 		var got strings.Builder
 		got.WriteString(a.Text + strings.Join(append(a.Warnings, "\n"), "\n"))
@@ -121,7 +121,7 @@ func TestUnknownIsNullInJSON(t *testing.T) {
 		AtLeast   figures `json:"at_least"`
 	}
 	want := []project{{LastKnown: figures{new(11), new(3), new(2751)}}, {LastKnown: figures{Stables: new(0)}, AtLeast: figures{Commits: new(2)}}}
-	for i, fields := range Velocity(troubled(t), 7).JSON["projects"].([]object) {
+	for i, fields := range Velocity(troubled(), 7).JSON["projects"].([]object) {
 		var got project
 		encoded, err := json.Marshal(fields)
 		if err := errors.Join(err, json.Unmarshal(encoded, &got), json.Unmarshal(encoded, &got.Current)); err != nil {
@@ -134,7 +134,7 @@ func TestUnknownIsNullInJSON(t *testing.T) {
 }
 
 func TestManyPairsHaveARowEach(t *testing.T) {
-	w := sample(t, collected)
+	w := sample(collected)
 	for _, name := range []string{"c", "d", "e"} {
 		w.Projects = append(w.Projects, &world.Project{Name: name, Title: name})
 	}
@@ -145,7 +145,7 @@ func TestManyPairsHaveARowEach(t *testing.T) {
 }
 
 func TestALaterFailureDoesNotColourThePast(t *testing.T) {
-	if a := Velocity(troubled(t).At(daysAgo(1)), 7); len(a.Warnings) > 0 {
+	if a := Velocity(troubled().At(daysAgo(1)), 7); len(a.Warnings) > 0 {
 		t.Errorf("got %q", a.Warnings)
 	}
 }
