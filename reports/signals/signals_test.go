@@ -65,7 +65,7 @@ func sample(now time.Time) world.World {
 
 // troubled has OpenClaw failing for three days, and only the last days of Hermes' commits.
 func troubled() world.World {
-	w := sample(collected.Add(3*window.Day))
+	w := sample(collected.Add(3 * window.Day))
 	for _, source := range fact.Sources {
 		w.Projects[0].Facts.Record(source, collected.Add(time.Hour), errors.New("GitHub answered 500"))
 	}
