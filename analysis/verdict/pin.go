@@ -88,12 +88,15 @@ func Snippet(changes []flip.Change, p *world.Project) string {
 	return "{\n" + strings.Join(sections, ",\n") + "\n}"
 }
 
+// put sets a nested key. Of two keys, one inside the other, the deeper one is kept.
 func put(table map[string]any, path []string, value any) {
+	below, isTable := table[path[0]].(map[string]any)
 	if len(path) == 1 {
-		table[path[0]] = value
+		if !isTable {
+			table[path[0]] = value
+		}
 		return
 	}
-	below, isTable := table[path[0]].(map[string]any)
 	if !isTable {
 		below = map[string]any{}
 		table[path[0]] = below

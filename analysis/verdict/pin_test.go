@@ -32,7 +32,7 @@ func TestPin(t *testing.T) {
 }
 
 func TestSnippet(t *testing.T) {
-	changes := []flip.Change{change("b.mode", 1, `"off"`), change("a.x.on", 2, "false"), change("a.size", 2, "10737418240"), change("c.*.d", 2, "1")}
+	changes := []flip.Change{change("b.mode", 1, `"off"`), change("a.x.on", 2, "false"), change("a.size", 2, "10737418240"), change("c.*.d", 2, "1"), change("a.x", 2, "1")}
 	for p, want := range map[*profile.Profile]string{
 		profile.OpenClaw: "{\n  \"a\": {\"size\":10737418240,\"x\":{\"on\":false}},\n  \"b\": {\"mode\":\"off\"}\n}",
 		profile.Hermes:   "a:\n  size: 10737418240\n  x:\n    \"on\": false\nb:\n  mode: \"off\"",

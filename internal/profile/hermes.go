@@ -4,11 +4,12 @@ import "observe/analysis/version"
 
 // Hermes keeps its defaults in a few Python files, which are read at each tag.
 var Hermes = &Profile{
-	Name:       "hermes",
-	Title:      "Hermes",
-	Repos:      []string{"NousResearch/hermes-agent"},
-	Classify:   version.Hermes,
-	Reader:     HermesReader,
-	AuthorMaps: []string{"scripts/releases/authors_legacy.py", "scripts/release.py"},
-	Settings:   Settings{Program: "hermes", File: "config.yaml"},
+	Name:         "hermes",
+	Title:        "Hermes",
+	Repos:        []string{"NousResearch/hermes-agent"},
+	Classify:     version.Hermes,
+	Reader:       HermesReader,
+	AuthorMaps:   []string{"scripts/releases/authors_legacy.py", "scripts/release.py"},
+	AuthorFolder: "contributors/emails",
+	Settings:     Settings{Program: "hermes", File: "config.yaml"},
 }

@@ -26,6 +26,8 @@ type Profile struct {
 	AlwaysReport []string
 	// AuthorMaps are the files in which the repository has mapped addresses to logins, the present one first.
 	AuthorMaps []string
+	// AuthorFolder has one file for each address, which holds its login.
+	AuthorFolder string
 	// Settings says where the user's own settings live, and how a key is set there.
 	Settings Settings
 }

@@ -109,7 +109,7 @@ func (s *Store) locked(work func() error) (err error) {
 func (s *Store) open(writing bool) (*badger.DB, error) {
 	// Badger's own lock is bypassed for ours: a child process that is being started holds it for a moment.
 	settings := badger.DefaultOptions(s.dir).WithLogger(nil).WithMetricsEnabled(false).
-		WithSyncWrites(true).WithDetectConflicts(false).WithBypassLockGuard(true).WithValueLogFileSize(64 << 20).
+		WithSyncWrites(true).WithDetectConflicts(false).WithBypassLockGuard(true).WithMemTableSize(16 << 20).WithValueLogFileSize(64 << 20).
 		WithCompression(options.None).WithBlockCacheSize(0).WithChecksumVerificationMode(options.OnBlockRead)
 	// Opening read-only changes no file. It fails on a new store, after a kill, and on Windows.
 	if db, err := badger.Open(settings.WithReadOnly(true)); err == nil {
