@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"observe/collectors/install"
 	"observe/internal/config"
@@ -52,15 +53,15 @@ func programOf(gateway string, route config.Gateway) string {
 
 // Describe returns the files that Install would write and the commands that it would run.
 func Describe(cfg *config.Config, jobs []Job) (string, error) {
-	var text string
+	var text strings.Builder
 	for _, job := range jobs {
 		s, err := schedulerNamed(job.Scheduler, cfg)
 		if err != nil {
 			return "", err
 		}
-		text += fmt.Sprintf("## %s, %s, in %s\n\n%s\n", job.Name, job.When, job.Scheduler, s.plan(job))
+		fmt.Fprintf(&text, "## %s, %s, in %s\n\n%s\n", job.Name, job.When, job.Scheduler, s.plan(job))
 	}
-	return text, nil
+	return text.String(), nil
 }
 
 // Install makes jobs the installed ones. Those of an earlier Install that are

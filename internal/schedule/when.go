@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"observe/internal/config"
@@ -33,7 +32,7 @@ func Configured(cfg *config.Config) When {
 
 func (w When) String() string {
 	if w.Daily != "" {
-		return strings.TrimSpace("daily at " + w.Daily + " " + w.Zone)
+		return "daily at " + w.Daily + " " + cmp.Or(w.Zone, "local time")
 	}
 	switch {
 	case w.Every%day == 0:

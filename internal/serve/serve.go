@@ -10,11 +10,13 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"observe/internal/config"
+	"observe/internal/fact"
 	"observe/internal/schedule"
 	"observe/internal/store"
 	"observe/internal/watchdog"
@@ -89,12 +91,13 @@ func (s *Server) Serve(ctx context.Context) (err error) {
 	return err
 }
 
-// runOnSchedule starts with a run if one was missed, or if there has been none. No failure ends it.
+// runOnSchedule starts with a run if one was missed or cut short, or if there has been none. No failure ends it.
 func (s *Server) runOnSchedule(ctx context.Context, notice *schedule.Notice) {
 	next := s.now()
 	runs, err := store.Get(s.Store, (*store.Tx).Runs)
 	s.report(ctx, err)
-	if len(runs) > 0 && !runs[len(runs)-1].At.After(next) {
+	runs = slices.DeleteFunc(runs, func(run fact.Run) bool { return run.Failure != "" || run.At.After(next) })
+	if len(runs) > 0 {
 		next = s.When.Next(runs[len(runs)-1].At)
 	}
 	for {

@@ -140,6 +140,7 @@ func TestMissedRunsAreMadeUpOnce(t *testing.T) {
 	for age, want := range map[time.Duration]int{time.Hour: 0, 100 * time.Hour: 1} {
 		s, runs := newServer(t, ""), 0
 		s.addRun(t, fact.Run{At: s.now().Add(-age)})
+		s.addRun(t, fact.Run{At: s.now(), Failure: "it was stopped"})
 		s.Run = func(context.Context, time.Time) error { runs++; return nil }
 		_, stop := s.start(t)
 		for waiting := true; waiting; time.Sleep(50 * time.Millisecond) {

@@ -121,17 +121,17 @@ func (r *rig) await(what string, happened func() bool) {
 	}
 }
 
-// startToy starts a watchdog's toy as its user would.
-func (r *rig) startToy(index int) {
+// startToy starts the first watchdog's toy as its user would.
+func (r *rig) startToy() {
 	r.t.Helper()
-	restart := r.Config.Watchdogs[index].Restart
+	restart := r.Config.Watchdogs[0].Restart
 	command := exec.Command(restart[0], restart[1:]...)
 	command.Dir = r.dir
 	if err := command.Start(); err != nil {
 		r.t.Fatal(err)
 	}
 	go func() { _ = command.Wait() }()
-	r.await("the start", func() bool { return r.condition(index) == Healthy })
+	r.await("the start", func() bool { return r.condition(0) == Healthy })
 }
 
 func (r *rig) signal(name string, signal syscall.Signal) {

@@ -4,6 +4,7 @@ package watchdog
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -32,7 +33,7 @@ func deadTable(t *testing.T) string {
 func TestAHundredHealthyChecksSayNothingAndRestartNothing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, toyTable(t, "a"))
-	r.startToy(0)
+	r.startToy()
 	for range 100 {
 		r.expect()
 	}
@@ -45,7 +46,7 @@ func TestAHundredHealthyChecksSayNothingAndRestartNothing(t *testing.T) {
 func TestADeadGatewayIsRevivedWithOneMessage(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, toyTable(t, "a")+"[[project]]\nname = 'a'\nrepo = 'x/a'\nrunning = '1.2.3'\n")
-	r.startToy(0)
+	r.startToy()
 	r.signal("a", syscall.SIGKILL)
 	r.expect("a is back after", "Found dead at", "version 1.2.3", "restarted once")
 	r.expect()
@@ -58,7 +59,7 @@ func TestADeadGatewayIsRevivedWithOneMessage(t *testing.T) {
 func TestTwoProcessesReviveEachOther(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, toyTable(t, "a", "-watch", "b")+toyTable(t, "b", "-watch", "a"))
-	r.startToy(0)
+	r.startToy()
 	backs := func(name string) int { return strings.Count(r.read("said.txt"), name+" is back") }
 	r.await("the first start of b, by a", func() bool { return backs("b") == 1 })
 	r.signal("a", syscall.SIGKILL)
@@ -68,10 +69,8 @@ func TestTwoProcessesReviveEachOther(t *testing.T) {
 	r.expectStarts("a", 2)
 	r.expectStarts("b", 2)
 
-	r.signal("a", syscall.SIGKILL)
-	r.await("the second revival of a", func() bool { return backs("a") == 2 })
-	// Their checks must have ended before the folder can be removed.
-	if err := os.Remove(r.Config.Path); err != nil {
+	// They must end without reviving each other before the folder can be removed.
+	if err := errors.Join(Pause(r.Store, r.Config.Watchdogs, r.now(), r.now().Add(time.Hour)), os.Remove(r.Config.Path)); err != nil {
 		t.Fatal(err)
 	}
 	r.await("their end", func() bool { return r.condition(0) == Dead && r.condition(1) == Dead })
@@ -98,7 +97,7 @@ func TestAGatewayThatIsStartingIsLeftAloneButNotForever(t *testing.T) {
 func TestAHungGatewayIsRestarted(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, toyTable(t, "a"))
-	r.startToy(0)
+	r.startToy()
 	r.signal("a", syscall.SIGSTOP)
 	r.expect("a is back", "Found hung at")
 	r.expectStarts("a", 2)
