@@ -117,7 +117,7 @@ func plot(left, top, bottom int, tooltip string) *charts.Line {
 const (
 	edge       = 12
 	gutter     = 44 // for the figures on the y axis
-	axisHeight = 26 // for the dates
+	axisHeight = 32 // for the dates
 	zoomHeight = 30 // for the slider, which only the live chart has
 )
 

@@ -97,7 +97,7 @@ func TestBothFormsShowGapsAndTheUnfinishedEnd(t *testing.T) {
 	want := []string{
 		`<path class="stroke ink" d="M0.00 224.0 14.29 170.5M71.43 63.5 85.71 10.0"/>`,
 		`<path class="stroke dashed ink" d="M85.71 10.0 100.00 117.0"/>`,
-		`<line class="tick ink" x1="28.57%" x2="28.57%" y1="219" y2="229"/>`,
+		`<line class="tick ink" x1="28.57%" x2="28.57%" y1="227" y2="234"/>`,
 		`<circle class="dot ink" cx="42.86%" cy="117" r="3.0"/>`,
 		`<circle class="ring ink" cx="100.00%" cy="117" r="3.0"/>`,
 	}

@@ -52,10 +52,10 @@ func (t Trend) has(test func(Value) bool) bool {
 }
 
 const (
-	trendHeight = 250
+	trendHeight = 256
 	trendTop    = 10
 	dotSize     = 6
-	tickHeight  = 10
+	tickHeight  = 7
 )
 
 // Draw draws a trend that is not empty.

@@ -74,7 +74,7 @@ func (f frame) line(s Series) {
 			f.mark(shape, s.Color, f.xs[i], f.y(v.N), dotSize)
 		}
 		if v.Marked {
-			fmt.Fprintf(f, `<line class="tick %s" x1="%.2f%%" x2="%.2[2]f%%" y1="%.0f" y2="%.0f"/>`, s.Color, f.xs[i], f.y(0)-tickHeight/2, f.y(0)+tickHeight/2)
+			fmt.Fprintf(f, `<line class="tick %s" x1="%.2f%%" x2="%.2[2]f%%" y1="%.0f" y2="%.0f"/>`, s.Color, f.xs[i], f.y(0)+3, f.y(0)+3+tickHeight)
 		}
 	}
 }

@@ -99,7 +99,7 @@ func (b builder) flip(f placedFlip) change {
 	if f.FirstBeta != nil {
 		facts = append(facts, b.say("change.first_beta", words.With{"Version": f.project.version(*f.FirstBeta)}))
 	}
-	if !f.Exact {
+	if !f.Exact && (!f.StableExact || f.FirstBeta != nil) {
 		facts = append(facts, b.say("change.inexact", words.With{"Version": f.project.version(f.After)}))
 	}
 	row.Facts, row.Traits = append(facts, row.Facts...), append(row.Traits, fmt.Sprint("p", f.project.index), row.Class)
@@ -165,14 +165,18 @@ func (b builder) reading(r flip.Reading) string {
 	return shown(b.voice.Value(r.Value), longestName)
 }
 
-// look gives a value the first mark that the legend does not use. A release that lacks the key has a grey ring.
+// look gives a value the first mark that the legend does not use. Off is always a ring, and a missing key a grey one.
 func look(label string, r flip.Reading, color chart.Color, legend []chart.Key) chart.Key {
 	key := chart.Key{Label: label, Shape: chart.Ring, Color: chart.Muted}
 	if r.Value == nil {
 		return key
 	}
+	shapes := []chart.Shape{chart.Dot, chart.Ring}
+	if string(r.Value) == "false" {
+		shapes = shapes[1:]
+	}
 	for _, key.Color = range []chart.Color{color, chart.Ink, chart.Warning} {
-		for _, key.Shape = range []chart.Shape{chart.Dot, chart.Ring} {
+		for _, key.Shape = range shapes {
 			if !slices.ContainsFunc(legend, func(used chart.Key) bool { return used.Color == key.Color && used.Shape == key.Shape }) {
 				return key
 			}

@@ -104,8 +104,9 @@ func TestNoDataIsSaidAndNotDrawn(t *testing.T) {
 	doc := parse(t, uncollected())
 	wantText(t, doc.Find("h1"), "OpenClaw cannot be judged now.")
 	wantText(t, doc.Find("#changes"), "What changes is not known.")
-	for _, section := range []string{"#verdicts", "#releases", "#stars", "#activity", "#community"} {
-		wantText(t, doc.Find(section), "Nothing has been collected")
+	wantText(t, doc.Find("#verdicts"), "Nothing has been collected")
+	for _, section := range []string{"#releases", "#stars", "#activity", "#community"} {
+		wantText(t, doc.Find(section), "no data")
 	}
 	if n := doc.Find(".plot, table").Length(); n > 0 {
 		t.Errorf("%d empty charts or tables", n)
@@ -129,7 +130,7 @@ func TestAStaleSourceIsAGapAndNeverZero(t *testing.T) {
 	if finding := commits.Find(".finding").Text(); strings.Contains(finding, "Project1") {
 		t.Errorf("old figures are stated as present ones: %s", finding)
 	}
-	wantText(t, doc.Find(".sources .warning"), "commits", "2026-03-31 12:40", "rate limit")
+	wantText(t, doc.Find(".sources .warning"), "commits", "Mar 31 12:40", "rate limit")
 	wantText(t, figureTitled(t, doc, "Contributors, last 90 days"), "only part of the picture")
 }
 
@@ -139,7 +140,7 @@ func TestStarsFallBackToOurOwnCounts(t *testing.T) {
 	facts.StarDays, facts.Snapshots = nil, []fact.Snapshot{{At: now.AddDate(0, 0, -3), Stars: 100}, {At: now, Stars: 98}}
 	doc := parse(t, in)
 	wantRows(t, figureTitled(t, doc, "Total stars"), []string{"2026-04-15", "98", ""}, []string{"2026-04-14", "–", "Project0 1.28.0"})
-	wantText(t, figureTitled(t, doc, "Stars a day"), "Nothing has been collected")
+	wantText(t, figureTitled(t, doc, "Stars a day"), "no data")
 }
 
 func TestAPastPageKnowsNothingLater(t *testing.T) {

@@ -66,6 +66,7 @@ func (b builder) timeline() figure {
 		findings = append(findings, b.releaseFinding(p)...)
 	}
 	if marked {
+		f.Note = b.word("timeline.note")
 		lanes.Legend = append(lanes.Legend, chart.Key{Label: b.word("timeline.flip"), Color: chart.Ink, Shape: chart.Diamond})
 	}
 	if len(lanes.Lanes) > 0 {

@@ -142,7 +142,6 @@ func (b builder) withStars(f figure, trend chart.Trend, days calendar) figure {
 	if b.crowded() {
 		return b.withTrend(f, trend, b.word("column.utc_day"), whole)
 	}
-	f.Size = half
 	released := make([][]string, len(days.times))
 	for _, p := range b.projects {
 		for _, r := range p.Releases {

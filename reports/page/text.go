@@ -75,9 +75,9 @@ const mostFindings = 2
 
 // foremost puts the sentences that matter most on a line each. With none, it says that nothing is known.
 func (b builder) foremost(findings []finding) string {
-	for len(findings) > mostFindings {
-		least := slices.MinFunc(findings, func(a, b finding) int { return cmp.Compare(a.weight, b.weight) })
-		findings = slices.Delete(findings, slices.Index(findings, least), slices.Index(findings, least)+1)
+	if len(findings) > mostFindings {
+		slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.weight, a.weight) })
+		findings = findings[:mostFindings]
 	}
 	var sentences []string
 	for _, f := range findings {

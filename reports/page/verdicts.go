@@ -125,9 +125,10 @@ func (b builder) versionCell(role string, p project, r release.Release) versionC
 	return cell
 }
 
-// sources has a line for each source that fails, and one for each group that answered in the same minute.
+// sources has a line for each group of sources that failed alike, or answered in the same minute.
 func (b builder) sources(p project) []sourceLine {
 	var lines []sourceLine
+	var stale []judge.Stale
 	var minutes []time.Time
 	answered := map[time.Time][]string{}
 	for _, source := range fact.Sources {
@@ -135,13 +136,16 @@ func (b builder) sources(p project) []sourceLine {
 		label, minute := b.Language.Say("source."+string(source), nil), state.AnsweredAt.UTC().Truncate(time.Minute)
 		switch {
 		case state.Stale():
-			lines = append(lines, sourceLine{b.failure(label, state), true})
+			stale = append(stale, judge.Stale{Source: source, State: state})
 		case asked:
 			if answered[minute] == nil {
 				minutes = append(minutes, minute)
 			}
 			answered[minute] = append(answered[minute], label)
 		}
+	}
+	for _, failure := range b.voice.Stale(judge.Project{Title: p.Title, Stale: stale}) {
+		lines = append(lines, sourceLine{shown(failure, 2*longestText), true})
 	}
 	for _, minute := range minutes {
 		with := words.With{"Time": b.minute(minute), "Sources": strings.Join(answered[minute], ", ")}
@@ -155,12 +159,4 @@ func (b builder) sources(p project) []sourceLine {
 		return []sourceLine{{b.word("card.never"), true}}
 	}
 	return lines
-}
-
-func (b builder) failure(source string, state fact.State) string {
-	with := words.With{"Source": source, "Cause": shown(state.Cause, longestText), "Last": b.minute(state.AnsweredAt)}
-	if state.AnsweredAt.IsZero() {
-		return b.say("card.failed", with)
-	}
-	return b.say("card.stale", with)
 }

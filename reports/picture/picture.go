@@ -42,7 +42,7 @@ const (
 	small     = 32
 	body      = 38
 	large     = 54
-	maxHeight = 2400
+	maxHeight = 2600
 
 	mostProjects = 3
 	// mostChanges is shared out among the projects.
@@ -175,12 +175,16 @@ func (p *painter) verdict(project project, changes int) {
 	}
 }
 
-// change shows the end of a long key, which says more than its start.
+// change takes a second line if it needs one. It shows the end of a long key, which says more than its start.
 func (p *painter) change(change flip.Change) {
-	p.y += body * 3 / 2
+	const room = width - 2*margin
 	keyStyle, valueStyle := style{small, muted, false}, style{small, ink, true}
-	values := p.fit(valueStyle, p.voice.Value(change.Old), 220) + " → " + p.fit(valueStyle, p.voice.Value(change.New), 220)
+	key := p.fitEnd(keyStyle, prose.OneLine(change.Key), room)
+	values := p.fit(valueStyle, p.voice.Value(change.Old), room/2-30) + " → " + p.fit(valueStyle, p.voice.Value(change.New), room/2-30)
+	p.line(keyStyle, key)
 	left := width - margin - p.measure(valueStyle, values)
+	if left < margin+p.measure(keyStyle, key)+small {
+		p.y += small * 5 / 4
+	}
 	p.write(valueStyle, left, p.y, values)
-	p.write(keyStyle, margin, p.y, p.fitEnd(keyStyle, prose.OneLine(change.Key), left-margin-24))
 }

@@ -61,6 +61,12 @@ func (c *canvas) write(s style, x, y int, text string) {
 	for _, r := range text {
 		var character string
 		pen.Face, character = c.glyph(s, r)
+		if s.bold && c.spare != nil && c.fontOf(r, true) == c.spare {
+			// The spare font has one weight.
+			again := pen
+			again.Dot.X += fixed.I(s.size) / 32
+			again.DrawString(character)
+		}
 		pen.DrawString(character)
 	}
 }

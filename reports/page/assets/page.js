@@ -69,7 +69,7 @@ function theme() {
   const label = { color: css("--muted"), fontSize: 12 };
   return {
     textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
-    timeAxis: { ...bare, splitNumber: 5, axisLabel: { ...label, hideOverlap: true, formatter: dateLabel } },
+    timeAxis: { ...bare, splitNumber: 5, axisLabel: { ...label, margin: 14, hideOverlap: true, formatter: dateLabel } },
     valueAxis: { ...bare, splitLine: rule, axisLabel: label, nameTextStyle: { opacity: 0 } },
     categoryAxis: {
       axisLine: { show: false },
@@ -87,6 +87,7 @@ function theme() {
   };
 }
 
+// optionsOf reads a chart's options, and adds what JSON and go-echarts cannot hold.
 function optionsOf(figure) {
   const themed = (key, value) => (key === "color" && typeof value === "string" ? css(value) : value);
   const options = JSON.parse(figure.querySelector("script").textContent, themed);
@@ -101,6 +102,7 @@ function optionsOf(figure) {
   }
   for (const series of options.series) {
     for (const point of series.data ?? []) {
+      if (point.symbol === "rect") point.symbolOffset = [0, 6.5];
       if (point.symbol === "emptyCircle") {
         Object.assign(point, { symbol: "circle", itemStyle: { color: css("--paper"), borderColor: series.color, borderWidth: 1.5 } });
       }
