@@ -107,7 +107,9 @@ func (b builder) flow(flows []people.PairFlow) figure {
 	slices.SortStableFunc(ways, func(x, y way) int { return cmp.Compare(y.Came, x.Came) })
 	f.Table.Head = []string{b.word("column.way"), b.word("column.came"), b.word("column.left")}
 	for _, w := range ways[:min(len(ways), mostFlows)] {
-		f.Table.Add(w.from+" → "+w.to, table.Int(w.Came), table.Int(w.Left))
+		if w.Came > 0 || len(ways) == 2 {
+			f.Table.Add(w.from+" → "+w.to, table.Int(w.Came), table.Int(w.Left))
+		}
 	}
 	f.Finding = b.word("flow.none")
 	if top := ways[0]; top.Came > 0 {

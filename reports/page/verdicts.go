@@ -144,7 +144,7 @@ func (b builder) sources(p project) []sourceLine {
 			answered[minute] = append(answered[minute], label)
 		}
 	}
-	for _, failure := range b.voice.Stale(judge.Project{Title: p.Title, Stale: stale}) {
+	for _, failure := range b.voice.Stale(p.Title, stale) {
 		lines = append(lines, sourceLine{shown(failure, 2*longestText), true})
 	}
 	for _, minute := range minutes {

@@ -100,6 +100,7 @@ function optionsOf(figure) {
   if (yAxis.type === "value") {
     yAxis.axisLabel = { formatter: (value) => short.format(Math.abs(value)).replace("K", "k") + (yAxis.name ?? "") };
   }
+  if (yAxis.name === "%") yAxis.max = ({ max }) => (max > 80 ? 100 : null);
   for (const series of options.series) {
     for (const point of series.data ?? []) {
       if (point.symbol === "rect") point.symbolOffset = [0, 6.5];
