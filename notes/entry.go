@@ -42,7 +42,7 @@ func Render(j judge.Judgement, style Style) (fact.Entry, error) {
 		heading+"\n"+w.properties()+paragraphs(notice, w.opening(), w.calls()),
 		section(w.changesTitle(), w.changes()),
 		section(w.Say("section.outages", nil), w.outages()),
-		section(w.Say("section.figures", nil), w.figures(style.Picture)),
+		section(w.figuresTitle(), w.figures(style.Picture)),
 		section(w.Say("section.gaps", nil), w.gaps()),
 	)
 	return fact.Entry{
@@ -128,18 +128,10 @@ func (w writer) newCall(p judge.Project) string {
 	return item(call, append(below,
 		w.labelled("outstanding", w.Outstanding(p)),
 		w.labelled("last_call", w.LastCall(p)),
-		w.labelled("settled", w.Settled(p.Call)),
-		w.labelled("to_do", w.todo(p)),
+		w.labelled("settled", w.OtherSettled(p)),
+		w.labelled("to_do", w.ToDo(p)),
 		w.labelled("look_again", w.LookAgain(p.Call)),
 	)...)
-}
-
-// todo is the advice on the newest release, unless the news is that an earlier one can be taken.
-func (w writer) todo(p judge.Project) string {
-	if p.Occasion == judge.EarlierSettled {
-		return w.Say("advice.earlier", words.With{"Version": w.Text(p.Headed().To.Name)})
-	}
-	return w.Advice(p.Name, p.Call)
 }
 
 func (w writer) labelled(label, text string) string {

@@ -103,6 +103,17 @@ func (w writer) outages() string {
 	return list(lines)
 }
 
+// figuresTitle names the review where the heading, which has other news, does not.
+func (w writer) figuresTitle() string {
+	title := w.Say("section.figures", nil)
+	if !w.j.Review || w.j.Kind != judge.KindNews {
+		return title
+	}
+	review := w.j
+	review.Kind = judge.KindReview
+	return w.Titled(review, title)
+}
+
 func (w writer) figures(picture string) string {
 	if len(w.j.Projects) == 0 {
 		return ""

@@ -35,7 +35,7 @@ func (d *docket) hearCall() {
 func (d *docket) recallSettled() *Call {
 	settled, _ := verdict.Settled(d.p, d.call.From, d.call.To, d.now)
 	i := slices.IndexFunc(d.memory.Earlier, func(v Verdict) bool { return v.Tag == settled.Tag })
-	if i < 0 || settled.Tag == "" {
+	if i < 0 || settled.Tag == "" || d.memory.Earlier[i].Verdict == verdict.Current {
 		return nil
 	}
 	call := &Call{Verdict: d.memory.Earlier[i].Verdict, To: name(d.p, settled), Baseline: verdict.Previous}
@@ -156,7 +156,7 @@ func (c Call) earlierCandidate() string {
 func Brief(p *world.Project, call verdict.Call) Call {
 	short := Call{
 		Verdict: call.Verdict, From: name(p, call.From), To: name(p, call.To), Baseline: call.Baseline,
-		Tracked: call.Tracked, SettingsRead: p.Install.SettingsRead,
+		Tracked: call.Tracked, SettingsRead: p.Install.SettingsRead, SettingsBroken: p.Install.Problem != "",
 		Unpinned: len(call.Unpinned()), Schemas: len(call.Difference.Schemas),
 	}
 	for _, change := range call.Difference.Changes {

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
-	"time"
 
 	"observe/analysis/flip"
 	"observe/analysis/release"
 	"observe/analysis/verdict"
+	"observe/internal/fact"
 )
 
 const (
@@ -18,8 +18,6 @@ const (
 	listedChanges = 12
 	// listedOutstanding is how many it recalls from earlier entries.
 	listedOutstanding = 3
-	// patience is how long a baseline that cannot be read is kept.
-	patience = 30 * day
 )
 
 // hearDefaults finds the changed defaults that no entry has told of.
@@ -54,7 +52,7 @@ func (d *docket) compare(history flip.History) {
 			span = step
 		}
 	}
-	d.memory.Compared, d.memory.StuckSince = d.Call.To.Tag, time.Time{}
+	d.memory.Compared = d.Call.To.Tag
 	d.Defaults = d.comparison(span, history)
 	for _, change := range d.call.Unpinned() {
 		switch {
@@ -67,26 +65,33 @@ func (d *docket) compare(history flip.History) {
 	}
 }
 
-// compareLastStep tells what a new stable changes from the one before, when the
-// whole comparison cannot be made. If that goes on for long, the fault lies with
-// the baseline and will not mend, and the next comparison starts from here.
+// compareLastStep tells what a new stable changes from the one before, when the whole
+// comparison cannot be made. The next comparison then starts from the same baseline,
+// so that it skips nothing, unless that baseline is itself what can never be compared.
 func (d *docket) compareLastStep(history flip.History) {
-	if d.memory.StuckSince.IsZero() {
-		d.memory.StuckSince = d.now
-	}
 	if d.memory.Compared == "" {
 		d.memory.Compared = d.Call.From.Tag
 	}
-	last, found := d.p.Releases.Find(d.Last.To.Tag)
-	if !found || d.Occasion != NewStable || d.Call.Obstacle == Unlisted {
+	if d.Call.Obstacle == Unlisted || d.Call.Obstacle == NoStable {
 		return
 	}
-	if step := verdict.Between(d.p, last, d.call.To, d.now); step.Verdict != verdict.Unknown {
-		d.Defaults = d.comparison(step, history)
-		if d.now.Sub(d.memory.StuckSince) >= patience {
-			d.memory.Compared, d.memory.StuckSince = d.Call.To.Tag, time.Time{}
+	if last, found := d.p.Releases.Find(d.Last.To.Tag); found && d.Occasion == NewStable {
+		if step := verdict.Between(d.p, last, d.call.To, d.now); step.Verdict != verdict.Unknown {
+			d.Defaults = d.comparison(step, history)
 		}
 	}
+	mayMend := d.p.Facts.Sources[fact.SourceDefaults].Stale()
+	if !mayMend && (d.Defaults != nil || !d.readable(d.call.From)) {
+		d.memory.Compared = d.Call.To.Tag
+	}
+}
+
+func (d *docket) readable(r release.Release) bool {
+	if d.p.Defaults == nil {
+		return true
+	}
+	_, err := d.p.Defaults.Between(r, r)
+	return err == nil
 }
 
 // comparison is nil if the call compares no defaults.

@@ -170,17 +170,17 @@ func TestTheBaselineStaysBeforeWhatCouldNotBeCompared(t *testing.T) {
 	s.after(time.Hour, "phone, release 2026.5.2>2026.5.3 wait")
 }
 
-func TestABaselineThatCannotBeReadIsGivenUpInTheEnd(t *testing.T) {
+func TestABaselineThatCannotBeReadIsKeptOnlyWhileThatMayMend(t *testing.T) {
 	s := begin(t, "")
 	s.Publish("v2026.3.4", 0)
 	delete(s.Defaults.Values, "v2026.2.20")
+	s.Failing[fact.SourceDefaults] = "no answer in time"
 	s.after(time.Hour, "phone, release 2026.2.20>2026.3.4 unknown")
+	clear(s.Failing)
 	s.Publish("v2026.3.5", 0, "a", "true")
-	s.after(day, "phone, release 2026.2.20>2026.3.5 unknown, flip a")
-	s.Publish("v2026.4.5", 0)
-	s.after(31*day, "phone, release 2026.2.20>2026.4.5 unknown")
-	s.Publish("v2026.4.6", 0)
-	s.after(time.Hour, "phone, release 2026.4.5>2026.4.6 wait")
+	s.after(time.Hour, "phone, release 2026.2.20>2026.3.5 unknown, flip a")
+	s.Publish("v2026.3.6", 0)
+	s.after(time.Hour, "phone, release 2026.3.5>2026.3.6 wait")
 }
 
 func TestDefaultsThatAreReadLateDecideTheCall(t *testing.T) {

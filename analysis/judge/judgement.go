@@ -141,6 +141,8 @@ type Call struct {
 	Tracked  bool     `json:"tracked"`
 	// SettingsRead is false when it is not known which keys the user has set.
 	SettingsRead bool `json:"settings_read"`
+	// SettingsBroken is set when that is because their file could not be read.
+	SettingsBroken bool `json:"settings_broken,omitempty"`
 	// Unpinned and Schemas count what stands between From and To.
 	Unpinned int `json:"unpinned"`
 	Schemas  int `json:"schemas"`

@@ -37,8 +37,6 @@ type ProjectMemory struct {
 	Earlier []Verdict `json:"earlier,omitempty"`
 	// Compared is the newest stable up to which the entries have told what changes.
 	Compared string `json:"compared,omitempty"`
-	// StuckSince is when the comparison from Compared first could not be made.
-	StuckSince time.Time `json:"stuck_since,omitzero"`
 	// What happened up to Floor is history. What happened later is news until it is in Told.
 	Floor time.Time            `json:"floor"`
 	Told  map[string]time.Time `json:"told,omitempty"`

@@ -56,7 +56,7 @@ func context(v prose.Voice, p judge.Project) string {
 		return ""
 	}
 	parts := []string{v.Say("digest."+string(c.Baseline), words.With{"Version": v.Text(c.From.Name)})}
-	if c.Settled != nil && p.Occasion != judge.EarlierSettled {
+	if v.Settled(c) != "" && p.Occasion != judge.EarlierSettled {
 		parts = append(parts, v.Say("digest.settled", words.With{"Version": v.Text(c.Settled.To.Name), "Verdict": v.Verdict(c.Settled.Verdict)}))
 	}
 	return strings.Join(parts, " · ")

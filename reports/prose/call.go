@@ -91,17 +91,34 @@ func (v Voice) Baseline(c judge.Call) string {
 
 // Advice says what to do. project is the name that commands take.
 func (v Voice) Advice(project string, c judge.Call) string {
-	if c.Verdict != verdict.Review {
+	return v.advice(c, v.Say("advice.pin", words.With{"Count": max(c.Unpinned, 1), "Command": v.Code(upgradeCommand(project, c))}))
+}
+
+// ToDo is Advice for an entry, which may itself list all that there is to pin.
+func (v Voice) ToDo(p judge.Project) string {
+	switch {
+	case p.Occasion == judge.EarlierSettled:
+		return v.Say("advice.earlier", words.With{"Version": v.Text(p.Headed().To.Name)})
+	case p.Defaults != nil && p.Defaults.More == 0 && len(p.Outstanding) == 0:
+		return v.advice(p.Call, v.count("advice.pin_below", max(p.Call.Unpinned, 1)))
+	}
+	return v.Advice(p.Name, p.Call)
+}
+
+func (v Voice) advice(c judge.Call, pin string) string {
+	switch {
+	case c.Obstacle == judge.NoStable:
+		return v.Say("advice.wait", nil)
+	case c.Verdict == verdict.Candidate && c.Baseline != verdict.Running && c.Tracked:
+		return v.Say("advice.candidate_from", words.With{"Version": v.Text(c.From.Name), "Command": v.Code("observe upgrade")})
+	case c.Verdict != verdict.Review:
 		return v.Say("advice."+string(c.Verdict), nil)
+	case c.Schemas == 0:
+		return pin
+	case c.Unpinned == 0:
+		return v.Say("advice.back_up", nil)
 	}
-	var pin, backUp string
-	if c.Unpinned > 0 {
-		pin = v.Say("advice.pin", words.With{"Count": c.Unpinned, "Command": v.Code(upgradeCommand(project, c))})
-	}
-	if c.Schemas > 0 {
-		backUp = v.Say("advice.back_up", nil)
-	}
-	return sentences(pin, backUp)
+	return sentences(pin, v.Say("advice.back_up_too", nil))
 }
 
 // upgradeCommand names both ends, so that it gives the same answer when the entry is old.
@@ -112,9 +129,9 @@ func upgradeCommand(project string, c judge.Call) string {
 	return "observe upgrade --project " + project + " --from " + c.From.Name + " --to " + c.To.Name
 }
 
-// Settled names the newest release that has settled, with its verdict; empty if there is none.
+// Settled names the newest release that has settled, with its verdict; empty if that is not known.
 func (v Voice) Settled(c judge.Call) string {
-	if c.Settled == nil {
+	if c.Settled == nil || c.Settled.Verdict == verdict.Unknown {
 		return ""
 	}
 	return v.Say("call.settled", words.With{"Version": v.Release(c.Settled.To), "Verdict": v.Verdict(c.Settled.Verdict)})
@@ -126,10 +143,31 @@ func (v Voice) LastCall(p judge.Project) string {
 		return ""
 	}
 	id := "fate." + string(p.Fate)
-	if p.Fate == judge.Replaced {
+	switch {
+	case p.Fate == judge.Replaced:
 		id = "replaced." + string(p.Occasion)
+	case lastHasSettled(p):
+		id += "_and_settled"
 	}
 	return sentences(v.said(p.Last), v.Say(id, words.With{"Running": v.Text(p.Call.From.Name)}))
+}
+
+// lastHasSettled reports whether the last call is on the newest release that has settled, and agrees with its verdict.
+func lastHasSettled(p judge.Project) bool {
+	settled := p.Call.Settled
+	if settled == nil || settled.To.Tag != p.Last.To.Tag {
+		return false
+	}
+	return p.Fate == judge.Stands && settled.Verdict == p.Last.Verdict ||
+		p.Fate == judge.Overtaken && p.Last.Verdict == verdict.Wait && settled.Verdict == verdict.Candidate
+}
+
+// OtherSettled is Settled, unless LastCall says it.
+func (v Voice) OtherSettled(p judge.Project) string {
+	if lastHasSettled(p) {
+		return ""
+	}
+	return v.Settled(p.Call)
 }
 
 func (v Voice) said(last judge.Said) string {

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"bytes"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -55,7 +57,16 @@ func (v Voice) Releases(p judge.Project, events ...judge.Event) []string {
 
 // Flip is a key with its old and its new value.
 func (v Voice) Flip(c judge.Change) string {
-	return v.Code(c.Key) + ": " + v.Value(c.Old) + " → " + v.Value(c.New)
+	return v.Code(c.Key) + ": " + v.beside(c.Old, c.New) + " → " + v.beside(c.New, c.Old)
+}
+
+// beside words a value. A switch that becomes a mode is spelled out, or false → "off" would read off → off.
+func (v Voice) beside(value, other json.RawMessage) string {
+	isSwitch := string(value) == "true" || string(value) == "false"
+	if isSwitch && bytes.HasPrefix(other, []byte(`"`)) {
+		return v.Code(string(value))
+	}
+	return v.Value(value)
 }
 
 // Change is Flip with what is known about it, and its evidence. to is the release that is judged.

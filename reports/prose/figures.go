@@ -74,7 +74,12 @@ func (v Voice) Shift(s judge.Shift) string {
 
 // ShiftFigures gives the two figures of a shift.
 func (v Voice) ShiftFigures(s judge.Shift) string {
-	return v.Say("shift.figures", words.With{"Days": s.Days, "Current": number(s.Figure, *s.Current), "Previous": number(s.Figure, *s.Previous)})
+	return v.Say("shift.figures", words.With{"Days": s.Days, "Current": v.amount(s.Figure), "Previous": number(s.Figure, *s.Previous)})
+}
+
+// amount is a figure of pace or overlap, with what it counts.
+func (v Voice) amount(f judge.Figure) string {
+	return v.Say("pace."+string(f.Metric), words.With{"Count": *f.Current, "Number": number(f, *f.Current)})
 }
 
 // Pace is a project's figures of the last weeks in one line; empty if none is known.
@@ -83,7 +88,7 @@ func (v Voice) Pace(p judge.Project) string {
 	for _, f := range p.Figures {
 		isPace := f.Metric == judge.Stables || f.Metric == judge.Commits || f.Metric == judge.StarGain
 		if isPace && f.Days == judge.PaceDays && f.Current != nil {
-			known = append(known, v.Say("pace."+string(f.Metric), words.With{"Count": *f.Current, "Number": number(f, *f.Current)}))
+			known = append(known, v.amount(f))
 		}
 	}
 	if len(known) == 0 {

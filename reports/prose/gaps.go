@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"observe/analysis/judge"
+	"observe/analysis/verdict"
 	"observe/internal/fact"
 	"observe/internal/words"
 )
@@ -62,14 +63,20 @@ func (v Voice) Recovered(p judge.Project) string {
 	})
 }
 
-// Limits says what a call that is made anew could not take into account.
+// Limits says what a call that is made anew could not take into account. What is
+// only never given, such as the user's version, is said in the first entry alone.
 func (v Voice) Limits(p judge.Project) []string {
 	var said []string
 	with := words.With{"Title": v.Text(p.Title), "Cause": v.Text(p.Call.Cause)}
 	if p.Call.Obstacle == judge.Unread {
 		said = append(said, v.Say("gap.unread", with))
 	}
-	if p.Call.Unpinned > 0 && !p.Call.SettingsRead {
+	first := p.Occasion == judge.FirstSeen
+	if first && p.Call.Baseline != verdict.Running && p.Call.To.Tag != "" {
+		with["Key"] = v.Code("running")
+		said = append(said, v.Say("gap.version", with))
+	}
+	if p.Call.Tracked && !p.Call.SettingsRead && (first || p.Last.SettingsRead || p.Call.SettingsBroken) {
 		said = append(said, v.Say("gap.settings", with))
 	}
 	if p.Defaults != nil && p.Defaults.Gaps > 0 {
