@@ -30,6 +30,8 @@ a source is stale; 4 another run holds the lock.`
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second Ctrl-C ends it at once, which is as safe as any kill.
+	context.AfterFunc(ctx, stop)
 	code := execute(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
@@ -89,6 +91,9 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	err := app.RunContext(ctx, args)
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(stderr, "observe:", err)
 	return exitCode(err)

@@ -15,6 +15,9 @@ type Records func(visit func(key string, value []byte) error) error
 // Records is the store's own Records, all of one moment. A value is valid only during its visit.
 func (s *Store) Records(visit func(key string, value []byte) error) error {
 	return s.View(func(tx *Tx) error {
+		if err := s.check(s.readSeal(), true); err != nil {
+			return fmt.Errorf("read the store %s: %w", s.dir, err)
+		}
 		return tx.scan("", "", func(key string, item *badger.Item) error {
 			return item.Value(func(value []byte) error { return visit(key, value) })
 		})

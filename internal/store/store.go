@@ -18,24 +18,15 @@ package store
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/options"
-	"github.com/gofrs/flock"
 )
 
 // Format is the version of the stored format that this program reads and writes.
 const Format = 1
 
-const (
-	formatKey = "format"
-	// maxFlushes is how many small tables, one for each Update, may pile up before they are merged.
-	maxFlushes = 10
-)
+const formatKey = "format"
 
 // ErrNewer means that the store was written by a later release. It is left untouched.
 var ErrNewer = errors.New("it was written by a newer observe; upgrade observe to open it")
@@ -76,76 +67,5 @@ func update(db *badger.DB, write func(*Tx) error) error {
 			return err
 		}
 		return write(&Tx{txn})
-	})
-}
-
-// session opens Badger for one use.
-func (s *Store) session(writing bool, use func(*badger.DB) error) error {
-	return s.locked(func() (err error) {
-		db, err := s.open(writing)
-		if err != nil {
-			return fmt.Errorf("open the store %s: %w", s.dir, err)
-		}
-		defer func() { err = errors.Join(err, db.Close()) }()
-		return use(db)
-	})
-}
-
-func (s *Store) lockPath() string { return s.dir + ".lock" }
-
-// locked waits for a lock that the system releases if its holder is killed.
-func (s *Store) locked(work func() error) (err error) {
-	if err := os.MkdirAll(filepath.Dir(s.dir), 0o700); err != nil {
-		return fmt.Errorf("create the data folder: %w", err)
-	}
-	lock := flock.New(s.lockPath())
-	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("lock the store: %w", err)
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	return work()
-}
-
-func (s *Store) open(writing bool) (*badger.DB, error) {
-	// Badger's own lock is bypassed for ours: a child process that is being started holds it for a moment.
-	settings := badger.DefaultOptions(s.dir).WithLogger(nil).WithMetricsEnabled(false).
-		WithSyncWrites(true).WithDetectConflicts(false).WithBypassLockGuard(true).WithMemTableSize(16 << 20).WithValueLogFileSize(64 << 20).
-		WithCompression(options.None).WithBlockCacheSize(0).WithChecksumVerificationMode(options.OnBlockRead)
-	// Opening read-only changes no file. It fails on a new store, after a kill, and on Windows.
-	if db, err := badger.Open(settings.WithReadOnly(true)); err == nil {
-		if err := checkFormat(db); err != nil {
-			return nil, errors.Join(err, db.Close())
-		}
-		if !writing {
-			return db, nil
-		}
-		// Badger's own compaction starts only after a delay that no session lasts.
-		settings.CompactL0OnClose = db.Levels()[0].NumTables >= maxFlushes
-		if err := db.Close(); err != nil {
-			return nil, err
-		}
-	} else {
-		settings.CompactL0OnClose = true
-	}
-	db, err := badger.Open(settings)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkFormat(db); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
-}
-
-func checkFormat(db *badger.DB) error {
-	return db.View(func(txn *badger.Txn) error {
-		digits, err := (&Tx{txn}).bytes(formatKey)
-		if err != nil || digits == nil {
-			return err
-		}
-		if format, err := strconv.Atoi(string(digits)); err != nil || format > Format {
-			return fmt.Errorf("its format is %s: %w", digits, ErrNewer)
-		}
-		return nil
 	})
 }

@@ -107,3 +107,45 @@ func TestRewritingLeavesTheStoreBounded(t *testing.T) {
 		t.Errorf("%d files of %d bytes hold one value of %d", len(left), size, valueSize)
 	}
 }
+
+func TestDamageIsRefusedUntouched(t *testing.T) {
+	flip := func(path string) error {
+		content, _ := os.ReadFile(path) // the write reports a missing file
+		content[len(content)/2] ^= 1
+		return os.WriteFile(path, content, 0o600)
+	}
+	cut := func(path string) error { return os.Truncate(path, 9) }
+	for _, name := range []string{"*.sst", "MANIFEST"} {
+		for kind, damage := range map[string]func(string) error{"a changed bit": flip, "cut short": cut, "deleted": os.Remove} {
+			s := scratchStore(t)
+			mustUpdate(t, s, increment)
+			paths, _ := filepath.Glob(filepath.Join(s.dir, name))
+			if err := damage(paths[0]); err != nil {
+				t.Fatal(err)
+			}
+			before := files(t, s)
+			readErr := s.Records(func(string, []byte) error { return nil })
+			if !errors.Is(readErr, ErrDamaged) || !cmp.Equal(before, files(t, s)) {
+				t.Errorf("%s, %s: got %v", name, kind, readErr)
+			}
+		}
+	}
+}
+
+func TestCopiedStoreAndEmptyLogsOpen(t *testing.T) {
+	s, copied := scratchStore(t), scratchStore(t)
+	mustUpdate(t, s, increment)
+	if err := os.CopyFS(copied.dir, os.DirFS(s.dir)); err != nil {
+		t.Fatal(err)
+	}
+	mustUpdate(t, copied, increment)
+	// This is what a kill leaves between creating a log and sizing it.
+	for _, name := range []string{sealName, "00007.mem", "000007.vlog"} {
+		if err := os.WriteFile(filepath.Join(copied.dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if n, err := Get(copied, count); n != 2 {
+		t.Errorf("got %d, %v", n, err)
+	}
+}
