@@ -40,13 +40,15 @@ func pairConstants(old, new fact.Defaults, found []pair, keys keyChanges) []pair
 	for _, here := range after.order {
 		p, changed := unanimousChange(before.at[origin(here, before, after)], after.at[here])
 		explained := func(other pair) bool {
-			return other.new.Symbol == here.symbol && other.new.Path == here.path || other.sameValues(p) && other.new.Path == here.path
+			return other.sameValues(p) && (other.new.Path == here.path || other.key == keyFedBy(p.new, new))
 		}
 		if !changed || slices.ContainsFunc(found, explained) {
 			continue
 		}
 		p.key = keyOfOneSide(p, old, new, keys)
-		pairs = append(pairs, p)
+		if p.key == "" || !slices.ContainsFunc(slices.Concat(found, pairs), func(other pair) bool { return other.key == p.key }) {
+			pairs = append(pairs, p)
+		}
 	}
 	return pairs
 }
@@ -80,7 +82,9 @@ func isSpecific(symbol string) bool {
 // one release, while the other release has no default for that key.
 func keyOfOneSide(p pair, old, new fact.Defaults, keys keyChanges) string {
 	if key := keyFedBy(p.new, new); key != "" {
-		if !slices.ContainsFunc(old.Values, func(d fact.Default) bool { return d.Form == fact.FormFallback && keys.newName(d.Key) == key }) {
+		if !slices.ContainsFunc(old.Values, func(d fact.Default) bool {
+			return d.Form == fact.FormFallback && lastPart(d.Key) == lastPart(key) && keys.newName(d.Key) == key
+		}) {
 			return key
 		}
 	}

@@ -41,10 +41,13 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		change.Evidence = context.link(p.new.Path, p.new.Line)
 		change.Notes = notes.mention(change)
 		change.Rank = rank(change, p.old.Vendor != p.new.Vendor)
-		if change.Form != fact.FormTemplate && slices.Contains(context.AlwaysReport, change.Key) {
-			change.Rank = min(change.Rank, 2)
-		}
 		changes = append(changes, change)
+	}
+	quietRepeats(changes)
+	for i, change := range changes {
+		if change.Form != fact.FormTemplate && slices.Contains(context.AlwaysReport, change.Key) {
+			changes[i].Rank = min(change.Rank, 2)
+		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Evidence, b.Evidence))

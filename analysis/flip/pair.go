@@ -1,6 +1,7 @@
 package flip
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -46,14 +47,20 @@ func runtimeChange(o, n readings) (pair, bool) {
 	if p, changed := changeAtOnePlace(o.of(fact.FormSideTable), n.of(fact.FormSideTable)); changed {
 		return p, true
 	}
+	tables := []fact.Form{fact.FormTable, fact.FormSideTable}
 	switch {
 	case len(o.declared()) > 0 && len(n.declared()) > 0:
 		return pair{}, false
+	case len(o.of(tables...)) > 0 && len(n.of(tables...)) > 0: // the key may have moved to another table
+		before, oldKnown := o.best()
+		after, newKnown := n.best()
+		p := pair{old: before, new: after}
+		return p, oldKnown && newKnown && p.differs()
 	case len(o.code()) > 0 && len(n.code()) > 0:
 		return codeChange(o, n)
 	}
 	// One side has no code to go by, so all that is said on either side must agree.
-	stated := []fact.Form{fact.FormWatched, fact.FormTable, fact.FormSideTable, fact.FormConstant, fact.FormFallback, fact.FormComparison, fact.FormSchema, fact.FormHelp}
+	stated := []fact.Form{fact.FormConstant, fact.FormFallback, fact.FormComparison, fact.FormSchema, fact.FormHelp}
 	return unanimousChange(o.of(stated...), n.of(stated...))
 }
 
@@ -106,7 +113,7 @@ func changeAtOnePlace(o, n readings) (pair, bool) {
 func (r readings) at(d fact.Default) readings {
 	var found readings
 	for _, other := range r {
-		if other.In == d.In && (d.In != "" || other.Path == d.Path) {
+		if cmp.Or(other.In, other.Symbol, other.Path) == cmp.Or(d.In, d.Symbol, d.Path) {
 			found = append(found, other)
 		}
 	}
@@ -131,13 +138,14 @@ func nowComputed(key string, o, n readings) (fact.Gap, bool) {
 	return fact.Gap{Subject: key, Reason: "its default was " + string(before.Value) + " and is now computed, in " + now[0].Path}, true
 }
 
-// mergeCauses drops a key that only inherits its change: one function gives
-// the same values to a shorter key with the same last part.
+// mergeCauses drops a key that only repeats the change of another: of its own
+// long form, or of a more general key that the same function reads.
 func mergeCauses(pairs []pair) []pair {
 	return slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool {
-		return p.new.In != "" && slices.ContainsFunc(pairs, func(general pair) bool {
-			return general.new.In == p.new.In && general.new.Path == p.new.Path && lastPart(general.key) == lastPart(p.key) &&
-				strings.Count(general.key, ".") < strings.Count(p.key, ".") && general.sameValues(p)
+		return p.new.In != "" && slices.ContainsFunc(pairs, func(other pair) bool {
+			inherits := other.new.In == p.new.In && other.new.Path == p.new.Path && lastPart(other.key) == lastPart(p.key) &&
+				strings.Count(other.key, ".") < strings.Count(p.key, ".")
+			return (inherits || parent(other.key) == p.key) && other.sameValues(p)
 		})
 	})
 }

@@ -23,12 +23,10 @@ const (
 
 // rank says how much a change matters, from 1 to 4.
 func rank(c Change, newVendor bool) int {
-	key, old, new := keyWords(splitWords(c.Key)), decode(c.Old), decode(c.New)
+	key, old, new := wordsOf(c.Key), decode(c.Old), decode(c.New)
 	switch {
-	case c.NoKey:
+	case c.NoKey, c.Form == fact.FormTemplate:
 		return 4
-	case c.Form == fact.FormTemplate:
-		return 3
 	case newVendor:
 		return 1
 	case isPrimaryModel(c.Key):
@@ -37,13 +35,21 @@ func rank(c Change, newVendor bool) int {
 		return key.quantityRank(old, new, c.Retired)
 	case isSwitch(old) && isSwitch(new):
 		return key.switchRank(new)
-	case isText(old) || isText(new):
+	case c.Form != fact.FormWatched && (isText(old) || isText(new)):
 		return 4
 	}
 	return 3
 }
 
 type keyWords []string
+
+// wordsOf returns the words of a key. Spending is a matter of a feature's own
+// switches, so it is not told from the sections further up.
+func wordsOf(key string) keyWords {
+	above := parent(parent(key))
+	general := slices.DeleteFunc(splitWords(above), func(word string) bool { return keyWords{word}.has(spendingWords) })
+	return append(general, splitWords(key[len(above):])...)
+}
 
 func (k keyWords) has(lists ...string) bool {
 	return slices.ContainsFunc(k, func(word string) bool {
@@ -59,7 +65,7 @@ func (k keyWords) switchRank(new any) int {
 		return 1
 	case k.has(accessWords, spendingWords, deletionWords) && !closed:
 		return 1
-	case isMode && k[len(k)-1:].has(vendorWords):
+	case isMode && k[max(len(k)-1, 0):].has(vendorWords):
 		return 1
 	}
 	return 2
@@ -132,4 +138,19 @@ func splitWords(name string) []string {
 		previous = r
 	}
 	return strings.Fields(spaced.String())
+}
+
+// quietRepeats lowers to rank 3 the copies of a switch that one piece of code,
+// or the help texts alone, change for one channel after another.
+func quietRepeats(changes []Change) {
+	for i, c := range changes {
+		isCopyOf := func(first Change) bool {
+			return first.Rank == 2 && first.Key != c.Key && strings.HasPrefix(first.Key, "channels.") && lastPart(first.Key) == lastPart(c.Key) &&
+				equal(first.Old, c.Old) && equal(first.New, c.New) && (first.Evidence == c.Evidence || c.Form == fact.FormHelp)
+		}
+		hasCode := slices.ContainsFunc(changes[i:], func(first Change) bool { return first.Form != fact.FormHelp && isCopyOf(first) })
+		if c.Rank == 2 && strings.HasPrefix(c.Key, "channels.") && (slices.ContainsFunc(changes[:i], isCopyOf) || c.Form == fact.FormHelp && hasCode) {
+			changes[i].Rank = 3
+		}
+	}
 }

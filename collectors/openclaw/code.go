@@ -2,6 +2,8 @@ package openclaw
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,14 +22,14 @@ func (r *release) codeDefaults() []fact.Default {
 	}
 	var found []fact.Default
 	for _, reading := range r.program.Defaults(entries, newSections(r.keys).guess) {
-		d := fact.Default{Key: reading.Key.Path, Path: reading.Origin.File, Symbol: reading.Origin.Symbol, In: reading.In.Name, Form: reading.Form, Value: encode(reading.Value)}
+		d := fact.Default{Key: reading.Key.Path, Path: reading.Origin.File, Symbol: reading.Origin.Symbol, In: cmp.Or(reading.Origin.Function, reading.In.Name), Form: reading.Form, Value: encode(inUnitOfKey(reading))}
 		switch role := max(roleOf(reading.In.File), roleOf(reading.Origin.File)); {
 		case role == bystander, role == installer && d.Form != fact.FormFallback:
 			continue
 		case role == installer:
 			d.Form = fact.FormTemplate
 		}
-		found = append(found, inUnitOfKey(d, reading))
+		found = append(found, d)
 	}
 	return surest(found)
 }
@@ -83,8 +85,24 @@ func surest(found []fact.Default) []fact.Default {
 	return kept
 }
 
-// inUnitOfKey converts a constant in milliseconds for a key that takes another unit, or a duration such as "30d".
-func inUnitOfKey(d fact.Default, reading script.Reading) fact.Default {
-	_ = keytree.Any
-	return d
+// inUnitOfKey returns a reading's value. Milliseconds are converted for a key that takes another unit, or a duration such as "30d".
+func inUnitOfKey(reading script.Reading) any {
+	ms, isNumber := reading.Value.(float64)
+	isMs := strings.HasSuffix(reading.Origin.Symbol, "_MS") || reading.Origin.Symbol == "" && strings.HasSuffix(reading.In.Name, "Ms")
+	name := reading.Key.Name()
+	if !isNumber || !isMs || reading.Converted || strings.HasSuffix(name, "Ms") {
+		return reading.Value
+	}
+	for _, unit := range []struct {
+		word, letter string
+		ms           float64
+	}{{"Days", "d", 864e5}, {"Hours", "h", 36e5}, {"Minutes", "m", 6e4}, {"Seconds", "s", 1e3}} {
+		if strings.HasSuffix(name, unit.word) {
+			return ms / unit.ms
+		}
+		if reading.Key.Types&keytree.Text != 0 && math.Mod(ms, unit.ms) == 0 {
+			return fmt.Sprintf("%.0f%s", ms/unit.ms, unit.letter)
+		}
+	}
+	return ms
 }

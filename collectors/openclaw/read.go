@@ -121,7 +121,7 @@ func read(gather func(*contents) error) (fact.Defaults, error) {
 	case parseErr != nil:
 		return fact.Defaults{}, parseErr
 	case len(modules) == 0:
-		return fact.Defaults{}, errors.New("no JavaScript in dist: this is not an OpenClaw package or a built checkout")
+		return fact.Defaults{}, errors.New("found no JavaScript under dist: name an OpenClaw package, or a checkout that has been built")
 	}
 	return newRelease(modules, c.documents).defaults()
 }

@@ -70,14 +70,12 @@ func (s *sections) candidates(name, stem, owner string) []*keytree.Key {
 	switch {
 	case name == "cfg":
 		return []*keytree.Key{s.root}
-	case len(owned) > 0:
-		return owned
-	case len(core) > 0:
-		return core
 	case slices.Contains([]string{"plugin", "account", "channel", "merged"}, stem):
 		return own
+	case len(owned) > 0:
+		return owned
 	case stem == "":
 		return append(own, s.root)
 	}
-	return []*keytree.Key{s.root}
+	return append(core, s.root)
 }

@@ -20,6 +20,8 @@ func (f *frame) builtin(owner, name string, arguments []Value) Value {
 		return mathematics(name, arguments)
 	case owner == "Object" && name == "freeze", name == "structuredClone":
 		return first
+	case owner == "Object" && name == "keys" && first.has(unset) && first.isBlank():
+		return compound(list).linked(first.link.as(tested))
 	case owner == "JSON" && name == "parse" && first.kind == text:
 		var decoded any
 		if f.steps += len(first.text) / 16; json.Unmarshal([]byte(first.text), &decoded) == nil {
@@ -101,6 +103,10 @@ func (f *frame) method(receiver Value, name string, arguments []Value) Value {
 	case "map", "filter", "slice", "toSorted", "flatMap":
 		if receiver.carries() || name == "slice" && len(arguments) == 0 {
 			return receiver
+		}
+	case "some":
+		if receiver.isBlank() && receiver.link != nil {
+			return booleanOf(false).linked(receiver.link.as(tested))
 		}
 	case "join":
 		return f.join(receiver, arguments)

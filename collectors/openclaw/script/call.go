@@ -28,10 +28,12 @@ type call struct {
 
 // The bounds on following a call. Sizes are in bytes of source.
 const (
-	maxCallDepth = 20
-	closureCost  = 5    // calls of a nested function are not remembered, so they count for more
-	helperSize   = 700  // a function this small is followed for a literal argument
-	resolverSize = 8000 // and one this small for a part of the config
+	maxCallDepth  = 20
+	closureCost   = 5       // calls of a nested function are not remembered, so they count for more
+	helperSize    = 700     // a function this small is followed for a literal argument
+	converterSize = 2000    // one this small for a part of the config
+	resolverSize  = 8000    // and so is one this small that mentions the config
+	maxParsed     = 1 << 20 // the functions whose syntax trees are kept
 )
 
 func asFunction(e js.IExpr) *function {
@@ -59,7 +61,7 @@ func (p *Program) function(d *Declaration) *function {
 
 // run evaluates a function's body. With nil arguments, nothing is known of them but their names.
 func (p *Program) run(fn *function, arguments []Value, callDepth int) Value {
-	f := &frame{Program: p, declaration: fn.declaration, origin: &Origin{File: fn.declaration.File}, variables: fn.variables, callDepth: callDepth}
+	f := &frame{Program: p, declaration: fn.declaration, origin: &Origin{File: fn.declaration.File, Function: fn.declaration.Name}, variables: fn.variables, callDepth: callDepth}
 	if f.variables == nil {
 		f.variables = variables{}
 	}
@@ -182,8 +184,13 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 	return Value{}
 }
 
+// parsed returns a function that is likely to be called again.
 func (p *Program) parsed(d *Declaration) *function {
 	if p.functions[d] == nil {
+		if p.parsedSize += len(d.Text); p.parsedSize > maxParsed {
+			clear(p.functions)
+			p.parsedSize = 0
+		}
 		p.functions[d] = p.function(d)
 	}
 	return p.functions[d]
@@ -230,6 +237,9 @@ func (v Value) sign(signature []byte, depth int) []byte {
 		if v.link.readIn != nil && v.link.takesValue() {
 			signature = append(signature, v.link.readIn.Name...)
 		}
+	}
+	if v.origin != nil && v.isScalar() {
+		signature = append(signature, v.origin.Function...)
 	}
 	if v.origin != nil && v.origin.Symbol != "" {
 		return append(append(signature, v.origin.File...), v.origin.Symbol...)

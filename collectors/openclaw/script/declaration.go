@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 )
 
@@ -36,7 +35,7 @@ func (p *Program) definition(d *Declaration) definition {
 	if found, parsed := d.shared[d.local]; parsed {
 		return found
 	}
-	tree, err := js.Parse(parse.NewInputString(d.Text), js.Options{})
+	tree, err := parseText(append(make([]byte, 0, len(d.Text)+1), d.Text...)) // the parser appends a byte
 	if err != nil {
 		if p.err == nil {
 			p.err = fmt.Errorf("parse %q: in %s, %w", d.module.Path, d.Name, describe(err, nil))

@@ -163,6 +163,9 @@ func (f *frame) member(v Value, name string) Value {
 		if v.isNullish() && name == "length" {
 			return Value{kind: undefined, link: v.link.as(tested)}
 		}
+		if v.isNullish() && v.link.rooted && name != keytree.Any {
+			return Value{kind: undefined} // a key that is no longer accepted
+		}
 	} else if v.isNullish() || v.kind == object && !v.parts.partial && !v.isBlank() && name != keytree.Any {
 		return Value{kind: undefined}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -42,7 +43,9 @@ func ParseModule(file, origin string, source []byte) (*Module, error) {
 			continue
 		}
 		if name, text := plainFunction(source[start:]); name != nil {
-			m.declare(name, Declaration{File: origin, Text: string(text), IsFunction: true, MentionsConfig: mentionsConfig(text)})
+			if mentions := mentionsConfig(text); mentions || mayConvert(text) || strings.Contains(origin, "schema") || strings.Contains(origin, "config") {
+				m.declare(name, Declaration{File: origin, Text: string(text), IsFunction: true, MentionsConfig: mentions})
+			}
 			start = skipComments(source, start+len(text))
 			continue
 		}
@@ -95,6 +98,11 @@ func plainFunction(source []byte) (name, text []byte) {
 	return name, text
 }
 
+// mayConvert reports whether a function could be one that checks or converts a key's value.
+func mayConvert(text []byte) bool {
+	return len(text) <= converterSize && bytes.HasPrefix(text, []byte("function")) && bytes.Contains(text, []byte("return"))
+}
+
 // skipComments passes over the block comments that start lines at from.
 func skipComments(source []byte, from int) int {
 	for bytes.HasPrefix(source[from:], []byte("/**")) {
@@ -112,13 +120,23 @@ func skipComments(source []byte, from int) int {
 // parse, and grows until it does.
 func parsePiece(source []byte, start int) (*js.AST, int, error) {
 	for end := nextDeclaration(source, start); ; end = nextDeclaration(source, min(end+(end-start)/4, len(source))) {
-		input := parse.NewInputBytes(source[start:end])
-		tree, err := js.Parse(input, js.Options{})
-		input.Restore()
+		tree, err := parseText(source[start:end])
 		if err == nil || end == len(source) {
 			return tree, end, err
 		}
 	}
+}
+
+// parseText parses statements. The parser does not know `using`, which binds a name as const does.
+func parseText(text []byte) (*js.AST, error) {
+	input := parse.NewInputBytes(text)
+	tree, err := js.Parse(input, js.Options{})
+	input.Restore()
+	if err != nil && bytes.Contains(text, []byte("using ")) {
+		using := regexp.MustCompile(`\b(?:await )?using( [\w$]+ (?:=|of) )`)
+		return js.Parse(parse.NewInputBytes(using.ReplaceAll(text, []byte("const$1"))), js.Options{})
+	}
+	return tree, err
 }
 
 func nextDeclaration(source []byte, from int) int {
@@ -171,8 +189,10 @@ func (m *Module) index(tree *js.AST, origin string, piece []byte) {
 		common.MentionsConfig = common.MentionsConfig && len(piece) < minifiedSize
 	}
 	for _, d := range found {
-		common.IsFunction = asFunction(d.value) != nil
-		m.declare(d.name, common)
+		if _, isClass := d.value.(*js.ClassDecl); !isClass || common.MentionsConfig {
+			common.IsFunction = asFunction(d.value) != nil
+			m.declare(d.name, common)
+		}
 	}
 }
 

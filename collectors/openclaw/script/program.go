@@ -12,10 +12,11 @@ import (
 
 // Program evaluates the declarations of a set of modules, each at most once.
 type Program struct {
-	modules   map[string]*Module
-	values    map[*Declaration]Value // of a constant, or what a function returns when nothing is known of its arguments
-	functions map[*Declaration]*function
-	calls     map[call]Value
+	modules    map[string]*Module
+	values     map[*Declaration]Value // of a constant, or what a function returns when nothing is known of its arguments
+	functions  map[*Declaration]*function
+	parsedSize int // of the source of functions
+	calls      map[call]Value
 	// depth counts the evaluations under way, and steps the work on the outermost.
 	depth, steps int
 

@@ -13,9 +13,11 @@ import (
 type Reading struct {
 	Key *keytree.Key
 	// Value is as encoding/json decodes it.
-	Value  any
-	Form   fact.Form
-	Origin Origin
+	Value any
+	// Converted is set when Value was divided by the factor that the code applies to the user's number.
+	Converted bool
+	Form      fact.Form
+	Origin    Origin
 	// In is the function that reads the key.
 	In *Declaration
 }
@@ -88,7 +90,7 @@ func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
 	if in == nil {
 		in = f.declaration
 	}
-	f.search.readings = append(f.search.readings, Reading{Key: key, Value: decoded, Form: form, Origin: origin, In: in})
+	f.search.readings = append(f.search.readings, Reading{Key: key, Value: decoded, Converted: l.scale != 1, Form: form, Origin: origin, In: in})
 }
 
 // fallback returns the value of code that takes v when the keys of l are unset.
@@ -100,7 +102,7 @@ func (f *frame) fallback(l *link, v Value) Value {
 	case v.isBlank():
 		return v.linked(l)
 	case v.kind == unknown:
-		if l.takesValue() {
+		if l.takesValue() && l.readIn == f.declaration && v.link == nil {
 			f.record(l, v, fact.FormComputed)
 		}
 		return v.linked(l)

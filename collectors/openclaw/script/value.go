@@ -55,6 +55,8 @@ type Origin struct {
 	File string
 	// Symbol names a constant, or a dotted path into one. It is empty for a literal in a function.
 	Symbol string
+	// Function is empty for a constant.
+	Function string
 }
 
 func booleanOf(b bool) Value {
