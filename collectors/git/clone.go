@@ -119,25 +119,20 @@ func (r Remote) fetch(ctx context.Context, dir string) error {
 }
 
 func (r Remote) fetchOnce(ctx context.Context, dir string) error {
-	_, err := r.run(ctx, dir, "fetch", "--progress", "--prune", "--no-tags", "--filter=tree:0",
+	_, err := r.run(ctx, dir, "", "fetch", "--progress", "--prune", "--no-tags", "--filter=tree:0",
 		"upstream", "+HEAD:"+tipRef, "+refs/tags/*:refs/tags/*")
 	return err
 }
 
 // run returns the output of a command that may use the remote, and ends it if it falls silent.
-func (r Remote) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+func (r Remote) run(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	silence := time.AfterFunc(r.Timeout, func() { giveUp(errSilent) })
 	defer silence.Stop()
 	stderr := &lastWords{heard: func() { silence.Reset(r.Timeout) }}
 	cmd := r.connected(ctx, dir, args...)
-	cmd.Stderr = stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), stderr
 	out, err := cmd.Output()
 	return out, explain(ctx, err, string(stderr.text))
-}
-
-// File downloads one file of a commit. It is far dearer than the host of raw files.
-func (c Clone) File(ctx context.Context, commit, path string) ([]byte, error) {
-	return c.Remote.run(ctx, c.Dir, "cat-file", "blob", commit+":"+path)
 }

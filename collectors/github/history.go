@@ -49,7 +49,8 @@ func (r *Repo) Between(ctx context.Context, base, head string, page int) (commit
 		return nil, false, err
 	}
 	commits, err = logged(reply.value.Commits)
-	return commits, reply.More || (page-1)*perPage+len(commits) < reply.value.GetTotalCommits(), err
+	total := max(reply.value.GetTotalCommits(), reply.value.GetAheadBy())
+	return commits, reply.More || (page-1)*perPage+len(commits) < total, err
 }
 
 // logged converts a page of commits. No page that is asked for can be empty.

@@ -65,3 +65,16 @@ func FuzzLogins(f *testing.F) {
 		}
 	})
 }
+
+func TestFolderLogins(t *testing.T) {
+	got := raw.FolderLogins(map[string][]byte{
+		"Ann@example.com":   []byte("ann\n# why\n"),
+		"bo@example.com":    []byte("\uFEFF# why\r\n\r\n @bo \r\n"),
+		"empty@example.com": []byte("# nobody"),
+		"prose@example.com": []byte("Not a login\n"),
+		"README":            []byte("Logins\n"),
+	})
+	if want := map[string]string{"ann@example.com": "ann", "bo@example.com": "bo"}; !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

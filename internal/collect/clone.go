@@ -26,14 +26,12 @@ type cloneReading struct {
 }
 
 func (p *project) clone() git.Clone {
-	return git.Clone{
-		Dir: filepath.Join(p.ClonesDir, p.Name+".git"),
-		Remote: git.Remote{
-			URL:     p.Config.GitHub.WebURL + "/" + p.repo.Name + ".git",
-			Token:   p.token,
-			Timeout: gitPatience * p.Config.GitHub.Timeout.Duration,
-		},
+	hosts := p.Config.GitHub
+	remote := git.Remote{URL: hosts.WebURL + "/" + p.repo.Name + ".git", Timeout: gitPatience * hosts.Timeout.Duration}
+	if hosts.GitSharesToken() {
+		remote.Token = p.token
 	}
+	return git.Clone{Dir: filepath.Join(p.ClonesDir, p.Name+".git"), Remote: remote}
 }
 
 // readClone runs beside the requests to the API, so it changes nothing in p.

@@ -117,3 +117,19 @@ func TestTheAuthorMapIsReadWhereItLives(t *testing.T) {
 		s.equal(path, s.run().History.Logins, map[string]string{"ann@example.com": "ann"})
 	}
 }
+
+func TestTheFolderOfAuthorsIsLaidOverTheirTableAndOutlastsGit(t *testing.T) {
+	t.Parallel()
+	repo := sample(1, "hermes-agent")
+	repo.Name = "NousResearch/hermes-agent"
+	repo.Files["scripts/release.py"] = "AUTHOR_MAP = {\n    'a@example.com': 'old',\n    'b@example.com': 'bo',\n}\n"
+	want := map[string]string{"b@example.com": "bo"}
+	for _, name := range []string{"a", "c", "d", "e"} {
+		repo.Files["contributors/emails/"+name+"@example.com"], want[name+"@example.com"] = "new\n", "new"
+	}
+	s := newScene(t, repo)
+	s.equal("logins", s.run().History.Logins, want)
+	s.equal("logins the next day", s.later(day).History.Logins, want)
+	s.hub.Fail(gitRefused)
+	s.equal("logins without git", s.later(day).History.Logins, want)
+}

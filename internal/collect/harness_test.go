@@ -162,11 +162,11 @@ func (s stored) tag(name string) fact.Tag {
 // log spells out the commits, so that two stores can be compared.
 func (s stored) log() (lines []string) {
 	for _, commit := range s.History.Commits {
-		line := fmt.Sprint(commit.At, s.History.Signatures[commit.Author])
+		people := []fact.Signature{s.History.Signatures[commit.Author]}
 		for _, coauthor := range commit.Coauthors {
-			line += fmt.Sprint(s.History.Signatures[coauthor])
+			people = append(people, s.History.Signatures[coauthor])
 		}
-		lines = append(lines, line)
+		lines = append(lines, fmt.Sprint(commit.At, people))
 	}
 	slices.Sort(lines)
 	return lines
@@ -185,11 +185,11 @@ func newScene(t *testing.T, repos ...github.Repo) scene {
 		t.Fatal(err)
 	}
 	t.Cleanup(hub.Close)
-	settings := hub.Config()
+	settings := []byte(hub.Config())
 	for _, repo := range repos {
-		settings += fmt.Sprintf("[[project]]\nrepo = %q\n", repo.Name)
+		settings = fmt.Appendf(settings, "[[project]]\nrepo = %q\n", repo.Name)
 	}
-	return scene{newObserver(t, start, settings), hub}
+	return scene{newObserver(t, start, string(settings)), hub}
 }
 
 // later moves both clocks, and collects.

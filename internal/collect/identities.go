@@ -3,42 +3,62 @@ package collect
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"observe/collectors/raw"
 	"observe/internal/textfile"
 )
 
 // readIdentities reads the project's mailmap and author map at the tip. What
-// cannot be read keeps its last text, and is asked for again on the next run.
+// cannot be read keeps its last content, and is asked for again on the next run.
 func (p *project) readIdentities(ctx context.Context) {
-	if p.coverage.Tip == p.memory.IdentitiesAt {
-		return
+	tip := p.coverage.Tip
+	if tip != p.memory.MailmapTip {
+		if text, err := p.readFile(ctx, ".mailmap"); err == nil {
+			p.coverage.Mailmap, p.memory.MailmapTip = string(text), tip
+		}
 	}
-	if errors.Join(p.readMailmap(ctx), p.readAuthorMap(ctx)) == nil {
-		p.memory.IdentitiesAt = p.coverage.Tip
+	// The author map is hundreds of kilobytes, so it is read once a day at most.
+	if tip != p.memory.LoginsTip && p.Now.Sub(p.memory.LoginsAt).Abs() >= rereadAfter && p.readLogins(ctx) == nil {
+		p.memory.LoginsTip, p.memory.LoginsAt = tip, p.Now
 	}
 }
 
-func (p *project) readMailmap(ctx context.Context) error {
-	text, err := p.readFile(ctx, ".mailmap")
-	if err == nil {
-		p.coverage.Mailmap = string(text)
+// readLogins lays the profile's folder of addresses over its table, as the project itself does.
+func (p *project) readLogins(ctx context.Context) error {
+	logins, err := p.readAuthorTable(ctx)
+	if len(logins) == 0 {
+		return err
 	}
+	overlay, err := p.readAuthorFolder(ctx)
+	maps.Copy(logins, overlay)
+	p.coverage.Logins = logins
 	return err
 }
 
-func (p *project) readAuthorMap(ctx context.Context) error {
+// readAuthorFolder needs git. Without it, what was last known stands in for the folder.
+func (p *project) readAuthorFolder(ctx context.Context) (map[string]string, error) {
+	switch {
+	case p.Profile.AuthorFolder == "":
+		return nil, nil
+	case p.fromGit.failure != nil:
+		return p.coverage.Logins, nil
+	}
+	files, err := p.clone().Folder(ctx, p.coverage.Tip, p.Profile.AuthorFolder)
+	if err != nil {
+		return p.coverage.Logins, err
+	}
+	return raw.FolderLogins(files), nil
+}
+
+func (p *project) readAuthorTable(ctx context.Context) (map[string]string, error) {
 	for _, path := range p.Profile.AuthorMaps {
 		text, err := p.readFile(ctx, path)
-		if err != nil {
-			return err
-		}
-		if logins := raw.Logins(text); len(logins) > 0 {
-			p.coverage.Logins = logins
-			break
+		if logins := raw.Logins(text); err != nil || len(logins) > 0 {
+			return logins, err
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // readFile returns a text file at the tip, which is empty if there is no such file.

@@ -59,8 +59,11 @@ type memory struct {
 	Unlisted []int64 `json:"unlisted,omitempty"`
 	StarDays paging  `json:"star_days,omitzero"`
 	TagsETag string  `json:"tags_etag,omitempty"`
-	// IdentitiesAt is the commit at which the mailmap and the author map were read.
-	IdentitiesAt string `json:"identities_at,omitempty"`
+
+	// The commits at which the mailmap and the author map were read, and when the latter was.
+	MailmapTip string    `json:"mailmap_tip,omitempty"`
+	LoginsTip  string    `json:"logins_tip,omitempty"`
+	LoginsAt   time.Time `json:"logins_at,omitzero"`
 }
 
 // identify reads the repository's object, and reports whether what is collected

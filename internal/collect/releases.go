@@ -59,8 +59,10 @@ func (p *project) releasePages(ctx context.Context) pageReader {
 			p.witness(answer, release.PublishedAt)
 			page.IDs = append(page.IDs, release.ID)
 		}
+		fresh = p.mergeReleases(listed...)
+		p.spillNotes()
 		// A page of drafts says nothing about what follows it.
-		return page, p.mergeReleases(listed...) || len(listed) == 0, nil
+		return page, fresh || len(listed) == 0, nil
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 
 const (
 	// bytesPerWrite keeps a transaction well inside the store's limit.
-	bytesPerWrite = 4 << 20
+	bytesPerWrite = 2 << 20
 	// bytesPerFact is a generous size for one stored release, tag or day.
-	bytesPerFact = 150
+	bytesPerFact = 100
 )
 
 // ours are the sources that this package records. Others share a project's record.
@@ -46,14 +46,25 @@ func (r *run) save(ctx context.Context) error {
 	access := r.presentAccess()
 	batch.add(0, func(tx *store.Tx) error { return tx.SetState(accessState, access) })
 	for _, p := range r.projects {
-		for tag, notes := range p.notes {
-			batch.add(len(notes)+bytesPerFact, func(tx *store.Tx) error { return tx.SetNotes(p.Name, tag, notes) })
-		}
+		p.addNotesTo(&batch)
 		size := bytesPerFact * (len(p.facts.Releases) + len(p.facts.Tags) + len(p.facts.StarDays))
 		batch.add(size, func(tx *store.Tx) error { return p.save(tx, ctx.Err() != nil) })
-		clear(p.notes)
 	}
 	return batch.flush()
+}
+
+func (p *project) addNotesTo(batch *batch) {
+	for tag, notes := range p.notes {
+		batch.add(len(notes)+bytesPerFact, func(tx *store.Tx) error { return tx.SetNotes(p.Name, tag, notes) })
+	}
+}
+
+// spillNotes keeps a long list of releases from filling memory. What it cannot store is left for save to report.
+func (p *project) spillNotes() {
+	batch := batch{store: p.Store}
+	if p.addNotesTo(&batch); batch.flushes > 0 && batch.flush() == nil {
+		clear(p.notes)
+	}
 }
 
 // save leaves the failures of an interrupted run out: they say nothing about their sources.
@@ -82,10 +93,11 @@ func (p *project) save(tx *store.Tx, interrupted bool) error {
 
 // batch joins writes into few transactions, as each opens the store. It stops at the first error.
 type batch struct {
-	store  *store.Store
-	writes []func(*store.Tx) error
-	size   int
-	err    error
+	store   *store.Store
+	writes  []func(*store.Tx) error
+	size    int
+	flushes int
+	err     error
 }
 
 func (b *batch) add(size int, write func(*store.Tx) error) {
@@ -98,6 +110,7 @@ func (b *batch) add(size int, write func(*store.Tx) error) {
 func (b *batch) flush() error {
 	writes := b.writes
 	b.writes, b.size = nil, 0
+	b.flushes++
 	if b.err != nil {
 		return b.err
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -39,6 +40,14 @@ func (c *Config) completeGitHub() error {
 		c.address("github.raw_url", &g.RawURL),
 		c.resolve("github.token_file", &g.TokenFile),
 	)
+}
+
+// GitSharesToken reports whether web_url is the API's own site, and no mirror, so that git may be given the API's token.
+func (g GitHub) GitSharesToken() bool {
+	api, apiErr := url.Parse(strings.ToLower(g.APIURL))
+	site, siteErr := url.Parse(strings.ToLower(g.WebURL))
+	return apiErr == nil && siteErr == nil && api.Scheme == site.Scheme &&
+		(api.Hostname() == site.Hostname() || api.Hostname() == "api."+site.Hostname())
 }
 
 // GitHubToken returns the token from token_file, GITHUB_TOKEN or GH_TOKEN; empty if there is none.

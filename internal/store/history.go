@@ -27,7 +27,7 @@ import (
 const (
 	secondsPerWeek = 7 * 24 * 60 * 60
 	// commitsPerWrite keeps a transaction well inside Badger's limit.
-	commitsPerWrite = 100_000
+	commitsPerWrite = 50_000
 )
 
 type historyHead struct {
