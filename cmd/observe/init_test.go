@@ -1,12 +1,16 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
 	"observe/fixtures/botapi"
+	"observe/internal/config"
 )
 
 // newcomer is a user with no config, and with nothing on PATH.
@@ -74,5 +78,42 @@ func TestInitRefuses(t *testing.T) {
 	u.write("config.toml", "not even TOML")
 	if got := u.try("init", "--yes"); got.code != exitUsage || u.read("config.toml") != "not even TOML" {
 		t.Errorf("over a config, got %+v", got)
+	}
+}
+
+func TestInitAndRunGiveAScheduledDigest(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the scheduler here is a Unix script")
+	}
+	observe, bot := built(t), botapi.Start(t)
+	u := newcomer(t)
+	if err := os.Chmod(u.write("bin/systemctl", "#!/bin/sh\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	u.write(".openclaw/openclaw.json", fmt.Sprintf(`{channels: {telegram: {botToken: %q, apiRoot: %q}}}`, botapi.Token, bot.URL))
+	hub, _, tables := quietProject(t)
+	mirror, err := config.Parse("", []byte(hub.Config()))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	args := []string{
+		"init", "--gateway", "telegram", "--target", "42", "--scheduler", "systemd",
+		"--api-url", mirror.GitHub.APIURL, "--web-url", mirror.GitHub.WebURL, "--raw-url", mirror.GitHub.RawURL,
+	}
+	if said, err := exec.Command(observe, append(args, "--every", "30s")...).CombinedOutput(); err == nil {
+		t.Fatalf("no scheduler runs that often:\n%s", said)
+	}
+	said, err := exec.Command(observe, append(args, "--daily", "9:00")...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, said)
+	}
+	mustContain(t, string(said), "Installed observe in systemd: daily at 09:00 Asia/Seoul.")
+
+	u.write("config.toml", u.read("config.toml")+strings.TrimPrefix(tables, hub.Config()))
+	u.do("run")
+	u.do("run")
+	if got := bot.Take(); len(got) != 2 || !strings.Contains(got[0].Text, "1.0.0") || got[1].File == nil {
+		t.Errorf("got %d messages, want one digest and its picture", len(got))
 	}
 }
