@@ -60,7 +60,7 @@ func (c cache) script(ctx context.Context) []byte {
 	if last, err := os.Stat(failure); err == nil && time.Since(last.ModTime()).Abs() < retryAfter {
 		return nil
 	}
-	// Where nothing can be kept, every run would download it again.
+	// The failure is noted first: where nothing can be kept, every run would download it again.
 	if os.MkdirAll(filepath.Dir(c.path), 0o700) != nil || os.WriteFile(failure, nil, 0o600) != nil {
 		return nil
 	}

@@ -216,6 +216,14 @@ func TestInChromium(t *testing.T) {
 		b.open(t, uncollected(), phone).want(`document.documentElement.scrollWidth <= innerWidth`, true)
 	})
 
+	t.Run("an old page says so", func(t *testing.T) {
+		for age, want := range map[time.Duration]string{time.Hour: "", 5 * day: "(5 days ago)"} {
+			in := uncollected()
+			in.World.Now = time.Now().Add(-age)
+			b.open(t, in, desktop).want(`document.querySelector("#age").textContent`, want)
+		}
+	})
+
 	t.Run("without scripts", func(t *testing.T) {
 		b.open(t, ordinary.input(), screen{width: 390, noScripts: true}).wantStaticCharts()
 	})

@@ -9,6 +9,7 @@ import (
 	"observe/analysis/flip"
 	"observe/analysis/judge"
 	"observe/analysis/verdict"
+	"observe/analysis/version"
 	"observe/internal/fact"
 	"observe/internal/words"
 	"observe/reports/chart"
@@ -62,7 +63,7 @@ func (b builder) upgrades() []upgrade {
 func (b builder) upgrade(p project) upgrade {
 	call, difference := p.call, p.call.Difference
 	u := upgrade{Title: p.Title, Color: p.color, Finding: b.upgradeFinding(p), Cause: shown(judge.Brief(p.Project, call).Cause, longestText)}
-	if call.Verdict != verdict.Current && call.From.Tag != "" && call.To.Tag != "" {
+	if call.From.Tag != "" && version.Compare(call.From.Version, call.To.Version) < 0 {
 		u.Title += " " + name(call.From) + " → " + name(call.To)
 	}
 	for _, schema := range difference.Schemas {
@@ -111,6 +112,8 @@ func (b builder) upgradeFinding(p project) string {
 	switch call, unpinned := p.call, len(p.call.Unpinned()); {
 	case call.Verdict == verdict.Current:
 		return b.word("upgrade.current")
+	case call.Verdict == verdict.Unknown && unpinned > 0:
+		return b.word("upgrade.partly")
 	case call.Verdict == verdict.Unknown:
 		return b.word("upgrade.unknown")
 	case unpinned > 0 && p.Install.SettingsRead:

@@ -10,7 +10,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 
 	"observe/analysis/flip"
@@ -58,16 +57,18 @@ type view struct {
 	Sample   bool
 	Live     bool
 
-	AsOf     string
-	Headline string
-	Cards    []card
-	Upgrades []upgrade
-	Tracks   []figure
-	History  history
-	Sections []section
-	Entries  []entry
-	Outages  []figure
-	Terms    []term
+	AsOf string
+	// At and OldAfter, in milliseconds, let the script point out a page that is no longer being rewritten.
+	At, OldAfter int64
+	Headline     string
+	Cards        []card
+	Upgrades     []upgrade
+	Tracks       []figure
+	History      history
+	Sections     []section
+	Entries      []entry
+	Outages      []figure
+	Terms        []term
 }
 
 type section struct {
@@ -142,6 +143,8 @@ func (b builder) view() view {
 		Sample:   b.Sample,
 		Live:     b.ECharts != nil,
 		AsOf:     b.say("as_of", words.With{"Time": b.World.Now.Format("2006-01-02 15:04 MST")}),
+		At:       b.World.Now.UnixMilli(),
+		OldAfter: oldAfter.Milliseconds(),
 		Headline: b.headline(),
 		Cards:    b.cards(),
 		Upgrades: b.upgrades(),
@@ -156,13 +159,12 @@ func (b builder) view() view {
 
 func (b builder) sections() []section {
 	census := people.NewCensus(b.World)
-	sections := []section{
+	return []section{
 		{"releases", b.word("section.releases"), b.releaseFigures()},
 		{"stars", b.word("section.stars"), b.starFigures()},
 		{"activity", b.word("section.activity"), b.activityFigures(census)},
 		{"community", b.word("section.community"), b.communityFigures(census)},
 	}
-	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Figures) == 0 })
 }
 
 // policy lets the page run its own scripts and style, and load nothing.

@@ -223,6 +223,9 @@ func BenchmarkRender(b *testing.B) {
 	for name, v := range map[string]invention{"two": {projects: 2, days: 730, commits: 70_000}, "twenty": {projects: 20, days: 900, commits: 100_000}} {
 		b.Run(name, func(b *testing.B) {
 			in, size := v.input(), 0
+			history := in.Flips["project0"]
+			history.Flips = slices.Repeat(history.Flips, 150)
+			in.Flips["project0"] = history
 			b.ReportAllocs()
 			for b.Loop() {
 				size = len(render(b, in))

@@ -83,7 +83,8 @@ func (b builder) outages() []figure {
 // outageWarnings tells of a project's outages on the version that the user runs.
 func (b builder) outageWarnings(p project) []string {
 	incidents := slices.DeleteFunc(b.incidents(), func(incident fact.Incident) bool {
-		return !strings.EqualFold(incident.Gateway, p.Name) || incident.Version != p.Install.Version || incident.Version == ""
+		return !strings.EqualFold(incident.Gateway, p.Name) || incident.Version == "" ||
+			bare(p.Release(incident.Version).Tag) != bare(p.Release(p.Install.Version).Tag)
 	})
 	if len(incidents) == 0 {
 		return nil

@@ -10,6 +10,13 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+function showAge(label) {
+  const age = Date.now() - label.dataset.at;
+  if (age > label.dataset.oldAfter) {
+    label.textContent = `(${new Intl.RelativeTimeFormat(document.documentElement.lang).format(-Math.round(age / DAY), "day")})`;
+  }
+}
+
 function offerFilter(controls) {
   const flips = all("#history .change");
   const [search] = all("input", controls);
@@ -56,7 +63,8 @@ function tooltip(figure, params) {
 
 function dateLabel(value) {
   const date = new Date(value);
-  if (value % DAY !== 0) return "";
+  // A day next to the first of a month would crowd its label.
+  if (value % DAY !== 0 || [2, 30, 31].includes(date.getUTCDate())) return "";
   let parts = { month: "short", day: "numeric" };
   if (date.getUTCDate() === 1) parts = date.getUTCMonth() === 0 ? { year: "numeric" } : { month: "short" };
   return date.toLocaleDateString(document.documentElement.lang, { ...parts, timeZone: "UTC" });
@@ -160,6 +168,7 @@ function enliven(figure) {
   }
 }
 
+all("#age").forEach(showAge);
 all("#history .controls").forEach(offerFilter);
 all(".copy").forEach(offerCopy);
 if (window.echarts) all("figure:has(.plot)").forEach(enliven);
