@@ -124,7 +124,7 @@ func (d *differ) compare(from, to string) (flip.Difference, error) {
 			sides[i], err = defaults.NewShelf(d.store, d.configured, d.project).Side(releases[i])
 		} else {
 			d.progress.Doing("reading " + table.Safe(names[i]))
-			sides[i], err = defaults.ReadPath(d.configured, path, d.project.URL)
+			sides[i], err = defaults.ReadPath(d.command.Context, d.configured, path, d.project.URL)
 		}
 		if err != nil {
 			return flip.Difference{}, err
@@ -155,12 +155,8 @@ func (d *differ) find(names, paths [2]string, releases *[2]release.Release) erro
 		if paths[i] != "" {
 			continue
 		}
-		var listed bool
-		if releases[i], listed = d.project.Releases.Find(name); !listed {
-			releases[i].Version = d.project.Profile.Classify(strings.ToLower(name), "")
-			if releases[i].Channel == version.Other {
-				return usagef("%q is not a file, a folder or a version of %s", name, d.project.Title)
-			}
+		if releases[i] = d.project.Release(name); releases[i].Channel == version.Other && releases[i].PublishedAt.IsZero() {
+			return usagef("%q is not a file, a folder or a version of %s", name, d.project.Title)
 		}
 	}
 	if !d.configured.TracksDefaults() {

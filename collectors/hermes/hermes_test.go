@@ -77,11 +77,11 @@ _PLATFORM_DEFAULTS = {"sms": {**_LOW}}`,
 
 func TestTheTerminalsTableInItsLaterHome(t *testing.T) {
 	found, err := Read(files{
-		"hermes_cli/config.py":          "DEFAULT_CONFIG = {'a': 1}",
-		"hermes_cli/cli_config_load.py": "def _cli_config_defaults():\n    return {'b': 2}",
+		"hermes_cli/config.py":          "DEFAULT_CONFIG = {'model': 1}",
+		"hermes_cli/cli_config_load.py": "def _cli_config_defaults():\n    return {'b': 2, 'model': {'default': 1}}",
 		"cli.py":                        "this is never read (",
 	}.read)
-	want := []string{"table a=1 hermes_cli/config.py:1", "side_table b=2 hermes_cli/cli_config_load.py:2"}
+	want := []string{"table model=1 hermes_cli/config.py:1", "side_table b=2 hermes_cli/cli_config_load.py:2"}
 	if diff := cmp.Diff(want, listed(found)); err != nil || diff != "" {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}

@@ -66,7 +66,17 @@ func (r *reader) cliTable() {
 		}
 		if found {
 			r.table(name, fact.FormSideTable, "", value)
+			r.mergeModel()
 			return
 		}
+	}
+}
+
+// mergeModel drops model.default where it repeats model, which is its short form, so that one change is not told twice.
+func (r *reader) mergeModel() {
+	values := r.found.Values
+	if i := slices.IndexFunc(values, func(d fact.Default) bool { return d.Key == "model" }); i >= 0 {
+		short := string(values[i].Value)
+		r.found.Values = slices.DeleteFunc(values, func(d fact.Default) bool { return d.Key == "model.default" && string(d.Value) == short })
 	}
 }

@@ -70,7 +70,7 @@ func cached[T any](s *Shelf, k kind, stamp string, derive func() T) T {
 
 // keep saves the results that the store did not have.
 func (c *cache) keep() error {
-	const batch = 100 // Badger bounds a transaction
+	const batch = 40 // Badger bounds a transaction
 	for entries := range slices.Chunk(slices.Collect(maps.Keys(c.fresh)), batch) {
 		if err := c.store.Update(func(tx *store.Tx) error { return c.save(tx, entries) }); err != nil {
 			return fmt.Errorf("cache the flips of %s: %w", c.project, err)
@@ -130,7 +130,7 @@ func (s *Shelf) pairStamp(from, to release.Release) string {
 	st.release(s, from)
 	for _, r := range s.interval(from, to) {
 		st.release(s, r)
-		st.add(s.notes[r.Tag])
+		st.add(r.Published(), s.notes[r.Tag])
 	}
 	return st.String()
 }

@@ -21,11 +21,26 @@ type Side struct {
 	SourceURL string
 	// Notes are the release notes that are not in its changelog.
 	Notes string
+	// allNotes is set when Notes and the changelog cover every release since the other side.
+	allNotes bool
 }
 
 // Compare returns what changes from one side to the other.
 func Compare(p config.Project, from, to Side) flip.Difference {
-	return flip.Diff(from.Defaults, to.Defaults, flip.Context{Notes: to.Notes, SourceURL: to.SourceURL, AlwaysReport: p.AlwaysReport})
+	difference := flip.Diff(from.Defaults, to.Defaults, flip.Context{Notes: to.Notes, SourceURL: to.SourceURL, AlwaysReport: p.AlwaysReport})
+	if !to.allNotes && !hasSection(to.Changelog, from.Version) {
+		// Notes that were not seen may announce it.
+		for i, change := range difference.Changes {
+			if change.Notes == flip.NotInNotes {
+				difference.Changes[i].Notes = flip.NotesUnread
+			}
+		}
+	}
+	return difference
+}
+
+func hasSection(changelog, version string) bool {
+	return version != "" && strings.Contains(changelog, "## "+version+"\n")
 }
 
 // merge adds the watched values to what the profile's reader found, if it has one.
@@ -73,15 +88,10 @@ func (s *Shelf) side(r release.Release) Side {
 
 func (s *Shelf) compare(from, to release.Release) flip.Difference {
 	old, new := s.side(from), s.side(to)
-	var whole bool
-	new.Notes, new.Changelog, whole = s.notesOf(s.interval(from, to))
-	difference := Compare(s.config, old, new)
-	for i, change := range difference.Changes {
-		if change.Notes == flip.NotInNotes && !whole {
-			difference.Changes[i].Notes = flip.NotesUnread
-		}
-	}
-	return difference
+	new.Notes, new.Changelog, new.allNotes = s.notesOf(s.interval(from, to))
+	// Up to a release that is not listed, there may be others that are not.
+	new.allNotes = new.allNotes && to.Published()
+	return Compare(s.config, old, new)
 }
 
 // interval returns the releases whose notes may announce a change between two, newest first.
@@ -115,7 +125,7 @@ func (s *Shelf) notesOf(releases release.List) (notes, changelog string, whole b
 			}
 			published.WriteString(onGitHub + "\n")
 			packaged.WriteString(inPackage + "\n")
-			if r.IsStable() && onGitHub+inPackage == "" && !strings.Contains(packaged.String(), "## "+r.Name+"\n") {
+			if r.IsStable() && onGitHub+inPackage == "" && !hasSection(packaged.String(), r.Name) {
 				whole = false
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"observe/analysis/release"
@@ -157,18 +158,19 @@ func (f *fetcher) readPackage(ctx context.Context, version string) (found fact.D
 		return found, outage{err}
 	}
 	defer archive.Close()
-	return readPackage(&meter{ctx, archive, &f.downloaded})
+	counted := &meter{r: archive}
+	defer func() { f.downloaded += counted.bytes.Load() }()
+	return readPackage(ctx, counted)
 }
 
-// meter counts what is read, and ends with the context.
+// meter counts what is read.
 type meter struct {
-	ctx   context.Context
 	r     io.Reader
-	count *int64
+	bytes atomic.Int64
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.r.Read(p)
-	*m.count += int64(n)
-	return n, cmp.Or(m.ctx.Err(), err)
+	m.bytes.Add(int64(n))
+	return n, err
 }

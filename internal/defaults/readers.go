@@ -1,6 +1,7 @@
 package defaults
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"observe/collectors/hermes"
 	"observe/collectors/openclaw"
@@ -38,8 +40,32 @@ func watchesOf(p config.Project) string {
 	return fmt.Sprintf("%s %.6x", watch.Reader, sha256.Sum256(fmt.Appendf(nil, "%q", p.Watches)))
 }
 
+// readTimeout is some fifty times what the largest package takes.
+const readTimeout = 5 * time.Minute
+
 // readPackage reads an npm package, which only OpenClaw's reader takes.
-func readPackage(r io.Reader) (fact.Defaults, error) { return openclaw.ReadPackage(r) }
+func readPackage(ctx context.Context, r io.Reader) (fact.Defaults, error) {
+	return inTime(ctx, func() (fact.Defaults, error) { return openclaw.ReadPackage(r) })
+}
+
+// inTime abandons a reader that is interrupted or that upstream's code keeps busy, since a run holds the lock meanwhile.
+func inTime(ctx context.Context, read func() (fact.Defaults, error)) (fact.Defaults, error) {
+	var found fact.Defaults
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		found, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return found, err
+	case <-ctx.Done():
+		return fact.Defaults{}, ctx.Err()
+	case <-time.After(readTimeout):
+		return fact.Defaults{}, fmt.Errorf("reading it took more than %.0f minutes", readTimeout.Minutes())
+	}
+}
 
 // readFiles returns what the reader of a project that has no package finds, and any project's watched values.
 func readFiles(p config.Project, files tree.Files) (found, watched fact.Defaults, err error) {
@@ -57,7 +83,7 @@ func readFiles(p config.Project, files tree.Files) (found, watched fact.Defaults
 }
 
 // ReadPath reads a package file or a source folder. repositoryURL is for the links to its source.
-func ReadPath(p config.Project, name, repositoryURL string) (Side, error) {
+func ReadPath(ctx context.Context, p config.Project, name, repositoryURL string) (Side, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return Side{}, err
@@ -66,7 +92,7 @@ func ReadPath(p config.Project, name, repositoryURL string) (Side, error) {
 	if info.IsDir() {
 		read = readFolder
 	}
-	found, err := read(p, name)
+	found, err := inTime(ctx, func() (fact.Defaults, error) { return read(p, name) })
 	if err != nil {
 		return Side{}, fmt.Errorf("read %s: %w", name, err)
 	}
@@ -101,7 +127,7 @@ func readArchive(p config.Project, name string) (found fact.Defaults, err error)
 			return found, openErr
 		}
 		defer file.Close()
-		found, err = readPackage(file)
+		found, err = openclaw.ReadPackage(file)
 	}
 	return merge(found, watched), err
 }

@@ -63,6 +63,9 @@ func firstVersions(f flip.Flip) []string {
 		}
 	}
 	first("beta", f.FirstBeta, f.Exact)
+	if f.FirstBeta == nil && !f.Exact {
+		remarks = append(remarks, "first beta not known")
+	}
 	first("stable", f.FirstStable, f.StableExact)
 	return remarks
 }
