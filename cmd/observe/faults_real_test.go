@@ -180,14 +180,14 @@ func TestCtrlCDuringACollection(t *testing.T) {
 	for len(r.hub.Requests(github.Git)) == 0 {
 		time.Sleep(10 * time.Millisecond)
 	}
-	mustContain(t, r.do("status"), "openclaw") // a question answers meanwhile
+	mustContain(t, r.do("status"), "Last runs") // a question answers meanwhile
 	r.must(command.Process.Signal(os.Interrupt))
 	if _ = command.Wait(); command.ProcessState.ExitCode() != exitFailed || output.String() != "observe: interrupted\n" || r.read("org/note.org") != usersText {
 		t.Errorf("%v: %s", command.ProcessState, output)
 	}
 	r.hub.Fail()
 	r.run(firstRun)
-	if note := r.read("org/note.org"); strings.Count(note, ":CUSTOM_ID:") != 1 || strings.Contains(note, "Not measured") {
+	if note := r.read("org/note.org"); strings.Count(note, ":CUSTOM_ID:") != 1 || strings.Contains(note, "unknown") {
 		t.Errorf("got:\n%s", strings.Replace(note, usersText, "", 1))
 	}
 }
