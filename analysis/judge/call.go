@@ -47,6 +47,7 @@ func (d *docket) recallSettled() *Call {
 
 func (d *docket) occasion() Occasion {
 	now, last := d.Call, d.Last
+	_, withdrawnLater := d.memory.Told[mark(Removed, now.To.Tag)]
 	switch {
 	case d.first():
 		return FirstSeen
@@ -54,9 +55,9 @@ func (d *docket) occasion() Occasion {
 		return Found
 	case d.moved() && !d.hasNewStable():
 		return Moved
-	case newer(d.p, now.To.Tag, last.To.Tag) && d.sameLine():
+	case newer(d.p, now.To.Tag, last.To.Tag) && d.sameLine() && (!d.rewound() || !withdrawnLater):
 		return NewStable
-	case d.now.Before(last.Entry.At), d.passingFault():
+	case d.rewound(), d.passingFault():
 		return ""
 	case now.To.Tag != last.To.Tag && d.withdrawn(last.To.Tag):
 		return Withdrawal
@@ -87,9 +88,12 @@ func (d *docket) whyChanged() Occasion {
 	return Revised
 }
 
+// rewound reports whether the clock stands before the last call.
+func (d *docket) rewound() bool { return d.now.Before(d.Last.Entry.At) }
+
 // moved reports whether the user runs another version than the last call started from.
 func (d *docket) moved() bool {
-	return d.Call.Baseline == verdict.Running && !d.now.Before(d.Last.Entry.At) &&
+	return d.Call.Baseline == verdict.Running && !d.rewound() &&
 		version.Compare(d.call.From.Version, versionOf(d.p, d.Last.From.Tag)) != 0 && d.Call.From.Tag != d.Last.From.Tag
 }
 

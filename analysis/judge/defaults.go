@@ -161,7 +161,7 @@ func (d *docket) hearComing(history flip.History) {
 			continue
 		}
 		d.Coming = append(d.Coming, Change{Change: fit(verdict.ChangeForUser(f.Change, d.p)), FirstBeta: d.spoken(f.FirstBeta), Reversal: f.Reversal})
-		if f.At.After(d.memory.Floor) {
+		if f.At.After(d.memory.Floor) && !d.rewound() {
 			d.raise(forPhone)
 		}
 	}

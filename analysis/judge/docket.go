@@ -39,6 +39,11 @@ func (d *docket) hear() error {
 
 func (d *docket) first() bool { return d.Last.Verdict == "" }
 
+// unchecked reports whether the last call is kept only because the releases could not be listed in this run.
+func (d *docket) unchecked() bool {
+	return d.Call.Obstacle == Unlisted && d.Occasion == "" && d.Last.Verdict != verdict.Unknown
+}
+
 func (d *docket) raise(w weight) { d.weight = max(d.weight, w) }
 
 // hearSources announces a source once it has been stale for a day, and then its recovery.
@@ -52,7 +57,9 @@ func (d *docket) hearSources() {
 			// What is no longer asked is neither stale nor recovered.
 		case state.Stale():
 			state.Cause = redactCause(state.Cause)
-			news := !said && lasted(state.FailingSince, d.now, day)
+			// Where only old commits are missing, history is still being filled in.
+			fillingIn := source == fact.SourceCommits && !lasted(d.p.History.Until, d.now, day)
+			news := !said && !fillingIn && lasted(state.FailingSince, d.now, day)
 			d.Stale = append(d.Stale, Stale{source, state, news})
 			if said || news {
 				announced[source] = state.FailingSince

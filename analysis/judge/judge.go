@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"observe/analysis/verdict"
@@ -49,7 +50,8 @@ func Judge(w world.World, memory Memory, rules Rules) (Judgement, Memory, error)
 		cases, news = append(cases, d), max(news, d.weight)
 	}
 	quiet := Judgement{Entry: Entry{At: w.Now}, Calls: calls}
-	if len(cases) == 0 {
+	// A review or a catch-up waits for a passing fault to end, which is a day at most.
+	if len(cases) == 0 || news == aside && slices.ContainsFunc(cases, (*docket).unchecked) {
 		return quiet, memory, nil
 	}
 

@@ -223,6 +223,8 @@ func TestCorrectionPromotionAndWithdrawal(t *testing.T) {
 	s.after(time.Hour, "phone, release 2026.2.20-1>2026.3.4 wait, promoted 2026.3.4")
 	s.Release("v2026.3.4").WithdrawnAt = s.Now
 	s.after(time.Hour, "phone, withdrawal 2026.2.20-1>2026.2.20-1 current, withdrawn 2026.3.4")
+	s.after(-90*time.Minute, "")
+	s.after(90*time.Minute, "")
 	s.Publish("v2026.3.5", 0, "a", "true")
 	s.after(time.Hour, "phone, release 2026.2.20-1>2026.3.5 review, flip a")
 }
@@ -288,6 +290,19 @@ func TestCommitsThatCannotBeReadAreNoSlowdown(t *testing.T) {
 	}
 	for range 60 {
 		s.after(day, "")
+	}
+}
+
+func TestOldCommitsThatAreStillBeingReadAreNotNews(t *testing.T) {
+	s := begin(t, "")
+	s.Failing[fact.SourceCommits] = "older commits are still being read"
+	for range 3 {
+		w := s.Collect()
+		w.Projects[0].History.Until = s.Now
+		if j, _, _ := judge.Judge(w, s.Memory, s.Rules); j.News {
+			t.Errorf("got %q", gist(j))
+		}
+		s.Pass(day)
 	}
 }
 
@@ -359,7 +374,9 @@ func TestReviewsAndTheCatchUp(t *testing.T) {
 	if j := s.after(day, "note, review"); j.Kind != judge.KindReview || len(j.Outages) != 1 {
 		t.Errorf("a %s with %d outages", j.Kind, len(j.Outages))
 	}
-	s.Pass(60 * day)
+	s.Failing[fact.SourceReleases] = "no network"
+	s.after(60*day, "")
+	clear(s.Failing)
 	s.Publish("v2026.4.1", 30*day, "a", "true")
 	s.Publish("v2026.4.9", 20*day)
 	j := s.after(0, "phone, review, release 2026.2.20>2026.4.9 review, published 2026.4.1, flip a")
@@ -460,6 +477,21 @@ func TestRedact(t *testing.T) {
 	} {
 		if got := judge.Redact(text); got != want {
 			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func BenchmarkNothingNewAmong5000Releases(b *testing.B) {
+	s := story.New(b)
+	p := s.Add(profile.Semver)
+	for i := range 5000 {
+		p.Publish(fmt.Sprintf("v1.%d.0", i), time.Duration(5000-i)*time.Hour)
+	}
+	s.Run()
+	w := s.Collect()
+	for b.Loop() {
+		if j, _, err := judge.Judge(w, s.Memory, s.Rules); err != nil || j.News {
+			b.Fatal(gist(j), err)
 		}
 	}
 }

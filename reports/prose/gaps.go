@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"observe/analysis/judge"
 	"observe/analysis/verdict"
@@ -15,6 +16,32 @@ func (v Voice) sources(stale []judge.Stale, most int) string {
 		names = append(names, v.Language.Say("source."+string(s.Source), nil))
 	}
 	return v.list(names, most)
+}
+
+// Cause words why something could not be read. Collectors say it in English: another
+// language names the common kinds of failure, and quotes any other as it is.
+func (v Voice) Cause(cause string) string {
+	var kinds []string
+	for _, kind := range [][]string{
+		{"limit", "rate-limited", "answered 429"},
+		{"refused", "refused", "answered 401", "answered 403", "asked to sign in"},
+		{"not_found", "answered 404", "did not find the repository"},
+		{"server", "answered 5"},
+		{"silent", "in time"},
+		{"unreachable", "could not be reached", "could not reach"},
+		{"not_served", "does not serve"},
+		{"no_git", "git is not installed"},
+		{"no_npm", "npm is not installed"},
+		{"filling", "still being read"},
+	} {
+		if slices.ContainsFunc(kind[1:], func(sign string) bool { return strings.Contains(cause, sign) }) {
+			kinds = append(kinds, v.Say("cause."+kind[0], nil))
+		}
+	}
+	if len(kinds) == 0 || v.Language == words.English {
+		return v.Text(cause)
+	}
+	return strings.Join(kinds, ", ")
 }
 
 // alike groups the sources that failed together.
@@ -42,7 +69,7 @@ func (v Voice) Stale(title string, stale []judge.Stale) []string {
 		}
 		said = append(said, v.Say(id, words.With{
 			"Title": v.Text(title), "List": v.sources(group, len(fact.Sources)),
-			"Cause": v.Text(group[0].Cause), "At": v.Moment(group[0].AnsweredAt),
+			"Cause": v.Cause(group[0].Cause), "At": v.Moment(group[0].AnsweredAt),
 		}))
 	}
 	return said
@@ -67,7 +94,7 @@ func (v Voice) Recovered(p judge.Project) string {
 // only never given, such as the user's version, is said in the first entry alone.
 func (v Voice) Limits(p judge.Project) []string {
 	var said []string
-	with := words.With{"Title": v.Text(p.Title), "Cause": v.Text(p.Call.Cause)}
+	with := words.With{"Title": v.Text(p.Title), "Cause": v.Cause(p.Call.Cause)}
 	if p.Call.Obstacle == judge.Unread {
 		said = append(said, v.Say("gap.unread", with))
 	}
