@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// bytesPerWrite keeps a transaction well inside the store's limit.
-	bytesPerWrite = 2 << 20
-	// bytesPerFact is a generous size for one stored release, tag or day.
-	bytesPerFact = 100
+	// notesInMemory is in bytes, for each project.
+	notesInMemory = 4 << 20
+	// bytesPerFact is a generous size for one stored release, tag, day or login.
+	bytesPerFact = 150
 )
 
 // ours are the sources that this package records. Others share a project's record.
@@ -42,27 +42,30 @@ func (r *run) load(tx *store.Tx) (err error) {
 // save stores all but the commits, in one transaction where it fits. Notes go
 // before the project that vouches for them, so a kill in between loses nothing.
 func (r *run) save(ctx context.Context) error {
-	batch := batch{store: r.Store}
 	access := r.presentAccess()
-	batch.add(0, func(tx *store.Tx) error { return tx.SetState(accessState, access) })
+	writes := []store.Write{{Do: func(tx *store.Tx) error { return tx.SetState(accessState, access) }}}
 	for _, p := range r.projects {
-		p.addNotesTo(&batch)
-		size := bytesPerFact * (len(p.facts.Releases) + len(p.facts.Tags) + len(p.facts.StarDays))
-		batch.add(size, func(tx *store.Tx) error { return p.save(tx, ctx.Err() != nil) })
+		notes, _ := p.noteWrites()
+		facts := len(p.facts.Releases) + len(p.facts.Tags) + len(p.facts.StarDays) + len(p.coverage.Logins)
+		writes = append(append(writes, notes...), store.Write{
+			Size: bytesPerFact*facts + len(p.coverage.Mailmap),
+			Do:   func(tx *store.Tx) error { return p.save(tx, ctx.Err() != nil) },
+		})
 	}
-	return batch.flush()
+	return r.Store.UpdateInParts(writes)
 }
 
-func (p *project) addNotesTo(batch *batch) {
+func (p *project) noteWrites() (writes []store.Write, size int) {
 	for tag, notes := range p.notes {
-		batch.add(len(notes)+bytesPerFact, func(tx *store.Tx) error { return tx.SetNotes(p.Name, tag, notes) })
+		writes = append(writes, store.Write{Size: len(notes), Do: func(tx *store.Tx) error { return tx.SetNotes(p.Name, tag, notes) }})
+		size += len(notes)
 	}
+	return writes, size
 }
 
 // spillNotes keeps a long list of releases from filling memory. What it cannot store is left for save to report.
 func (p *project) spillNotes() {
-	batch := batch{store: p.Store}
-	if p.addNotesTo(&batch); batch.flushes > 0 && batch.flush() == nil {
+	if writes, size := p.noteWrites(); size > notesInMemory && p.Store.UpdateInParts(writes) == nil {
 		clear(p.notes)
 	}
 }
@@ -89,37 +92,4 @@ func (p *project) save(tx *store.Tx, interrupted bool) error {
 		err = cmp.Or(err, tx.SetCoverage(p.Name, p.coverage))
 	}
 	return err
-}
-
-// batch joins writes into few transactions, as each opens the store. It stops at the first error.
-type batch struct {
-	store   *store.Store
-	writes  []func(*store.Tx) error
-	size    int
-	flushes int
-	err     error
-}
-
-func (b *batch) add(size int, write func(*store.Tx) error) {
-	if b.size > 0 && b.size+size > bytesPerWrite {
-		b.err = b.flush()
-	}
-	b.writes, b.size = append(b.writes, write), b.size+size
-}
-
-func (b *batch) flush() error {
-	writes := b.writes
-	b.writes, b.size = nil, 0
-	b.flushes++
-	if b.err != nil {
-		return b.err
-	}
-	return b.store.Update(func(tx *store.Tx) error {
-		for _, write := range writes {
-			if err := write(tx); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

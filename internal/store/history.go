@@ -17,17 +17,17 @@ import (
 // Commits are kept in packed rows (see rows.go), a week of committer dates to a
 // key, so that a question reads only its window and a run rewrites only the last week:
 //
-//	commits/NAME/GENERATION/signatures   every name and address, in order of arrival
-//	commits/NAME/GENERATION/rows/WEEK    date, author and co-authors of each commit
-//	commits/NAME/GENERATION/hashes/WEEK  the start of each hash, to store no commit twice
+//	commits/NAME/GENERATION/signatures/N  every name and address in order of arrival, in blocks
+//	commits/NAME/GENERATION/rows/WEEK     date, author and co-authors of each commit
+//	commits/NAME/GENERATION/hashes/WEEK   the start of each hash, to store no commit twice
 //
 // A history is too large for one transaction. Adding is therefore repeatable, and
 // moves the cursor last; replacing fills a new generation, and switches to it last.
 
 const (
 	secondsPerWeek = 7 * 24 * 60 * 60
-	// commitsPerWrite keeps a transaction well inside Badger's limit.
-	commitsPerWrite = 50_000
+	// signaturesPerBlock is small, so that a newcomer does not rewrite a whole table.
+	signaturesPerBlock = 1024
 )
 
 type historyHead struct {
@@ -89,7 +89,13 @@ func (tx *Tx) History(name string, since time.Time) (fact.History, error) {
 }
 
 func (tx *Tx) signatures(prefix string) ([]fact.Signature, error) {
-	packed, err := tx.bytes(prefix + "signatures")
+	var packed []byte
+	err := tx.scan(prefix+"signatures/", "", func(_ string, item *badger.Item) error {
+		return item.Value(func(block []byte) error {
+			packed = append(packed, block...)
+			return nil
+		})
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -129,36 +135,34 @@ func (w *CommitWriter) Finish(commits []fact.LoggedCommit, coverage fact.Coverag
 
 func (w *CommitWriter) write(commits []fact.LoggedCommit, coverage *fact.Coverage) error {
 	return w.store.session(true, func(db *badger.DB) error {
-		for {
-			part := commits[:min(len(commits), commitsPerWrite)]
-			if commits = commits[len(part):]; len(commits) == 0 {
-				return update(db, func(tx *Tx) error { return w.writePart(tx, part, coverage) })
-			}
-			if err := update(db, func(tx *Tx) error { return w.writePart(tx, part, nil) }); err != nil {
+		var head historyHead
+		var writes []Write
+		err := update(db, func(tx *Tx) (err error) {
+			if head, err = tx.historyHead(w.name); err != nil {
 				return err
 			}
-		}
-	})
-}
-
-func (w *CommitWriter) writePart(tx *Tx, commits []fact.LoggedCommit, coverage *fact.Coverage) error {
-	head, err := tx.historyHead(w.name)
-	if err != nil {
-		return err
-	}
-	if !w.started {
-		// A replacement that was killed may have left part of a generation.
-		if err := tx.dropOtherGenerations(w.name, head); err != nil {
+			if !w.started {
+				// A replacement that was killed may have left part of a generation.
+				if err := tx.dropOtherGenerations(w.name, head); err != nil {
+					return err
+				}
+			}
+			w.started, head.Generation = true, head.Generation+w.newGenerations
+			writes, err = tx.planCommits(head.prefix(w.name), commits)
+			return err
+		})
+		if err != nil {
 			return err
 		}
-		w.started = true
-	}
-	head.Generation += w.newGenerations
-	if err := tx.addCommits(head.prefix(w.name), commits); err != nil || coverage == nil {
-		return err
-	}
-	head.Coverage = *coverage
-	return cmp.Or(tx.put("history/"+w.name, head), tx.dropOtherGenerations(w.name, head))
+		if coverage != nil {
+			head.Coverage = *coverage
+			// The coverage holds the mailmap and the logins, and is under a megabyte.
+			writes = append(writes, Write{1 << 20, func(tx *Tx) error {
+				return cmp.Or(tx.put("history/"+w.name, head), tx.dropOtherGenerations(w.name, head))
+			}})
+		}
+		return updateInParts(db, writes)
+	})
 }
 
 func (tx *Tx) dropOtherGenerations(name string, head historyHead) error {
@@ -170,10 +174,11 @@ func (tx *Tx) dropOtherGenerations(name string, head historyHead) error {
 	})
 }
 
-func (tx *Tx) addCommits(prefix string, commits []fact.LoggedCommit) error {
+// planCommits returns the writes that add commits: first the signatures, which the rows refer to.
+func (tx *Tx) planCommits(prefix string, commits []fact.LoggedCommit) ([]Write, error) {
 	signatures, err := tx.signatures(prefix)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	table := newSignatureTable(signatures)
 	byWeek := map[int64][]*fact.LoggedCommit{}
@@ -181,24 +186,32 @@ func (tx *Tx) addCommits(prefix string, commits []fact.LoggedCommit) error {
 		week := weekOf(commits[i].At)
 		byWeek[week] = append(byWeek[week], &commits[i])
 	}
+	var weeks []Write
 	for _, week := range slices.Sorted(maps.Keys(byWeek)) {
-		if err := tx.addWeek(prefix, weekKey(week), byWeek[week], table); err != nil {
-			return err
+		write, err := tx.planWeek(prefix, weekKey(week), byWeek[week], table)
+		if err != nil {
+			return nil, err
 		}
+		weeks = append(weeks, write)
 	}
-	return tx.putBytes(prefix+"signatures", packSignatures(table.signatures))
+	var blocks []Write
+	for block := range slices.Chunk(table.signatures, signaturesPerBlock) {
+		key, packed := fmt.Sprintf("%ssignatures/%06d", prefix, len(blocks)), packSignatures(block)
+		blocks = append(blocks, Write{len(packed), func(tx *Tx) error { return tx.putBytes(key, packed) }})
+	}
+	return append(blocks, weeks...), nil
 }
 
 // shortHash is the start of a commit's hash, which is enough to tell apart those of one week.
 type shortHash [8]byte
 
-func (tx *Tx) addWeek(prefix, week string, logged []*fact.LoggedCommit, table *signatureTable) error {
+func (tx *Tx) planWeek(prefix, week string, logged []*fact.LoggedCommit, table *signatureTable) (Write, error) {
 	rowsKey, hashesKey := prefix+"rows/"+week, prefix+"hashes/"+week
 	rows, rowsErr := tx.bytes(rowsKey)
 	hashes, hashesErr := tx.bytes(hashesKey)
 	commits, unpackErr := unpackCommits(len(table.signatures), rows)
 	if err := cmp.Or(rowsErr, hashesErr, unpackErr); err != nil {
-		return err
+		return Write{}, err
 	}
 	held := make(map[shortHash]bool, len(commits)+len(logged))
 	for hash := range slices.Chunk(hashes, len(shortHash{})) {
@@ -207,7 +220,7 @@ func (tx *Tx) addWeek(prefix, week string, logged []*fact.LoggedCommit, table *s
 	for _, commit := range logged {
 		whole, err := hex.DecodeString(commit.Hash)
 		if err != nil || len(whole) < len(shortHash{}) {
-			return fmt.Errorf("%q is not the hash of a commit", commit.Hash)
+			return Write{}, fmt.Errorf("%q is not the hash of a commit", commit.Hash)
 		}
 		if hash := shortHash(whole); !held[hash] {
 			held[hash] = true
@@ -216,5 +229,8 @@ func (tx *Tx) addWeek(prefix, week string, logged []*fact.LoggedCommit, table *s
 		}
 	}
 	slices.SortFunc(commits, func(a, b fact.Commit) int { return cmp.Compare(a.At, b.At) })
-	return cmp.Or(tx.putBytes(rowsKey, packCommits(commits)), tx.putBytes(hashesKey, hashes))
+	rows = packCommits(commits)
+	return Write{len(rows) + len(hashes), func(tx *Tx) error {
+		return cmp.Or(tx.putBytes(rowsKey, rows), tx.putBytes(hashesKey, hashes))
+	}}, nil
 }

@@ -77,6 +77,18 @@ func TestAnUnfinishedRecountLeavesNoTrace(t *testing.T) {
 	}
 }
 
+func TestAMergeThatTouchesEveryWeekOfALargeHistoryIsStored(t *testing.T) {
+	s, commits := At(filepath.Join(t.TempDir(), "store")), hourlyCommits(0, 250_050)
+	for i := range commits {
+		commits[i].At = historyStart + int64(i%50)*secondsPerWeek
+		commits[i].Author.Email = fmt.Sprint(i%3000, "@example.com")
+	}
+	allStored(t, s.AddCommits("tool", commits[50:], fact.Coverage{}), s.AddCommits("tool", commits[:50], fact.Coverage{}))
+	if got := len(historyOf(t, s, time.Time{}).Commits); got != len(commits) {
+		t.Errorf("%d commits", got)
+	}
+}
+
 func TestCommitsWithAbsurdDatesAreKeptInOrder(t *testing.T) {
 	s, commits := At(filepath.Join(t.TempDir(), "store")), hourlyCommits(0, 4)
 	commits[0].At, commits[1].At, commits[2].At = 1<<50, 0, -5
