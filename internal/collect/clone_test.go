@@ -1,6 +1,7 @@
 package collect_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -152,5 +153,19 @@ func TestTheTokenDoesNotFollowARedirect(t *testing.T) {
 	s.equal("commits", len(s.run().History.Commits), 240)
 	for _, request := range elsewhere.hub.Requests("") {
 		s.equal("the token went with "+request.Path, request.Authorized, false)
+	}
+}
+
+func TestEachWayInWhichGitHubHasRefusedGitIsNamed(t *testing.T) {
+	t.Parallel()
+	const limited = "ERR unauthenticated downloads are limited"
+	for want, fault := range map[string]github.Fault{
+		"git was refused (429)":    {Path: "/git-upload-pack", Status: 429},
+		"git was asked to sign in": {Path: "/git-upload-pack", Status: 401, Header: map[string]string{"WWW-Authenticate": `Basic realm="GitHub"`}},
+		"git was refused":          {Path: "/git-upload-pack", Body: fmt.Sprintf("%04x%s", 4+len(limited), limited)},
+	} {
+		s := newScene(t, tool())
+		s.hub.Fail(fault, github.Fault{Path: "/commits", Status: 403})
+		s.equal("cause", s.run().Sources[fact.SourceCommits].Cause, want+", and the API answered 403 Forbidden")
 	}
 }
