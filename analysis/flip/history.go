@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"observe/analysis/release"
 	"observe/internal/fact"
 )
 
@@ -20,11 +21,16 @@ type History struct {
 }
 
 // About returns the part of the history that concerns a key, given whole or by some of its parts in a row.
-func (h History) About(key string) History {
+func (h History) About(key string, releases release.List) History {
 	parts := "." + strings.ToLower(strings.Trim(key, ". ")) + "."
 	matches := func(whole string) bool { return strings.Contains("."+strings.ToLower(whole)+".", parts) }
 	h.Flips = slices.DeleteFunc(slices.Clone(h.Flips), func(f Flip) bool { return !matches(f.Key) })
 	h.Tracks = slices.DeleteFunc(slices.Clone(h.Tracks), func(t Track) bool { return !matches(t.Key) })
+	h.Gaps = slices.DeleteFunc(slices.Clone(h.Gaps), func(gap fact.Gap) bool {
+		first, _, _ := strings.Cut(gap.Subject, " ")
+		_, isRelease := releases.Find(first)
+		return !isRelease && !matches(gap.Subject) && !strings.HasPrefix(parts, "."+strings.ToLower(gap.Subject)+".")
+	})
 	return h
 }
 

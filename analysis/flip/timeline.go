@@ -56,7 +56,7 @@ func (t Timeline) History() History {
 	}
 	for _, line := range t.Releases.Lines() {
 		history.Gaps = append(history.Gaps, t.unread(t.Releases.Stables(line))...)
-		if beta, ahead := t.newestBeta(line); ahead {
+		if beta, ahead := NewestBeta(t.Releases, line); ahead {
 			open[beta.Tag] = true
 		}
 	}
@@ -136,25 +136,28 @@ func (t Timeline) chain(line string) release.List {
 	return stables
 }
 
-// newestBeta returns a line's last beta, if it leads to a stable that is yet to come.
+// betasAhead returns a line's betas that lead to a stable that is yet to come, newest first.
 // One from before the last full release is spent, whatever its number says.
-func (t Timeline) newestBeta(line string) (release.Release, bool) {
-	latest, _ := t.Releases.LatestStable(line)
-	for _, r := range slices.Backward(t.Releases) {
+func betasAhead(releases release.List, line string) (ahead release.List) {
+	latest, _ := releases.LatestStable(line)
+	for _, r := range slices.Backward(releases) {
 		switch {
 		case r.Line != line:
 		case r.IsBeta() && version.Compare(r.Version, latest.Version) > 0:
-			return r, true
+			ahead = append(ahead, r)
 		case r.IsStable() && r.Kind != version.KindCorrection && (r.Tag == latest.Tag || latest.Corrects(r.Version)):
-			return release.Release{}, false
+			return ahead
 		}
 	}
-	return release.Release{}, false
+	return ahead
 }
 
-// NewestBeta returns the main line's last beta, if it leads to a stable that is yet to come.
-func NewestBeta(releases release.List) (release.Release, bool) {
-	return Timeline{Releases: releases}.newestBeta(version.MainLine)
+// NewestBeta returns a line's last beta, if it leads to a stable that is yet to come.
+func NewestBeta(releases release.List, line string) (release.Release, bool) {
+	if ahead := betasAhead(releases, line); len(ahead) > 0 {
+		return ahead[0], true
+	}
+	return release.Release{}, false
 }
 
 // markBackports marks the changes that the main line made too, unless it is known to have made them later.

@@ -49,27 +49,38 @@ func (w *walk) step(earlier []int, to int) {
 		}
 	}
 	if difference.Blind {
-		w.gaps = append(w.gaps, fact.Gap{Subject: spelled(w.stables[to]), Reason: "too few of its defaults could be compared"})
+		w.gaps = append(w.gaps, blind(w.stables[to]))
 		difference = Difference{}
 	}
 	w.gaps = append(w.gaps, difference.Gaps...)
 	w.addStable(difference.Changes, from, to)
-
-	// A key that is always reported is followed across releases that lack it.
 	for _, key := range w.Keys {
-		value := w.Values(w.stables[to])[key]
-		if value == nil || slices.ContainsFunc(difference.Changes, func(c Change) bool { return c.Key == key }) {
+		if !slices.ContainsFunc(difference.Changes, func(c Change) bool { return c.Key == key }) {
+			w.bridge(key, earlier, to)
+		}
+	}
+}
+
+func blind(r release.Release) fact.Gap {
+	return fact.Gap{Subject: spelled(r), Reason: "too few of its defaults could be compared"}
+}
+
+// bridge follows a key that is always reported across the releases that lack it.
+func (w *walk) bridge(key string, earlier []int, to int) {
+	value := w.Values(w.stables[to])[key]
+	if value == nil {
+		return
+	}
+	for _, from := range slices.Backward(earlier) {
+		old := w.Values(w.stables[from])[key]
+		if old == nil {
 			continue
 		}
-		for _, i := range slices.Backward(earlier) {
-			if old := w.Values(w.stables[i])[key]; old != nil {
-				if !bytes.Equal(old, value) {
-					changes := slices.Clone(w.Compare(w.stables[i], w.stables[to]).Changes)
-					w.addStable(slices.DeleteFunc(changes, func(c Change) bool { return c.Key != key }), i, to)
-				}
-				break
-			}
+		if !bytes.Equal(old, value) {
+			changes := slices.Clone(w.Compare(w.stables[from], w.stables[to]).Changes)
+			w.addStable(slices.DeleteFunc(changes, func(c Change) bool { return c.Key != key }), from, to)
 		}
+		return
 	}
 }
 
@@ -95,20 +106,15 @@ func (w *walk) addStable(changes []Change, from, to int) {
 
 // coming finds the flips that are only in a beta. What a later beta took back is not among them.
 func (w *walk) coming(latest release.Release) {
-	newest, ahead := w.newestBeta(w.line)
-	if !ahead {
+	// While the newest is unread, the one before stands in for it.
+	read := betasAhead(w.Releases, w.line).Where(w.isRead)
+	if len(read) == 0 {
 		return
 	}
-	// While the newest is unread, the one before stands in for it.
-	for !w.isRead(newest) {
-		without := Timeline{Releases: w.Releases.Where(func(r release.Release) bool { return !r.IsBeta() || r.PublishedAt.Before(newest.PublishedAt) })}
-		if newest, ahead = without.newestBeta(w.line); !ahead {
-			return
-		}
-	}
+	newest := read[0]
 	difference := w.Compare(latest, newest)
 	if difference.Blind {
-		w.gaps = append(w.gaps, fact.Gap{Subject: spelled(newest), Reason: "too few of its defaults could be compared"})
+		w.gaps = append(w.gaps, blind(newest))
 		return
 	}
 	w.gaps = append(w.gaps, difference.Gaps...)

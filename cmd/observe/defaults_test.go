@@ -118,6 +118,7 @@ func TestFlipsFromFilesAtTags(t *testing.T) {
 		"first stable 2026.3.5; in the release notes", hub.URL+"/NousResearch/hermes-agent/blob/v2026.3.5/hermes_cli/config.py#L2",
 		"2026.3.1 to 2026.3.5: 90", "2026.3.9: the file host does not serve its files",
 		"Coming: in beta since 1.1.0-rc.1", `banner: "a." → "\u001b[2J`+"\ufffd")
+	mustContain(t, u.do("flips", "--project", "server", "--key", "baner"), "The default of baner\n  1.0.0: not found")
 	for want, args := range map[int][]string{
 		4: {}, 2: {"--key", "Approvals"}, 3: {"--project", "hermes"}, 1: {"--now", "2026-03-06", "--days", "2"}, 0: {"--key", "approval"},
 	} {

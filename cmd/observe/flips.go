@@ -10,6 +10,7 @@ import (
 
 	"observe/analysis/flip"
 	"observe/analysis/verdict"
+	"observe/analysis/version"
 	"observe/analysis/window"
 	"observe/analysis/world"
 	"observe/internal/defaults"
@@ -65,7 +66,7 @@ func listFlips(c *cli.Context) error {
 	defaults.Attach(w, q.config, q.store)
 	histories := make([]flip.History, len(w.Projects))
 	for i, p := range w.Projects {
-		if histories[i], err = historyOf(p, c.String("key"), q.now.Add(-time.Duration(q.days)*window.Day)); err != nil {
+		if histories[i], err = historyOf(p, strings.TrimSpace(c.String("key")), q.now.Add(-time.Duration(q.days)*window.Day)); err != nil {
 			return err
 		}
 	}
@@ -83,15 +84,24 @@ func listFlips(c *cli.Context) error {
 
 // historyOf returns the flips since a time, with their pins. What keeps the history from being current is among its gaps.
 func historyOf(p *world.Project, key string, since time.Time) (flip.History, error) {
+	shelf, tracked := p.Defaults.(*defaults.Shelf)
 	switch {
-	case p.Defaults == nil:
+	case !tracked:
 		return flip.History{Gaps: []fact.Gap{{Subject: p.Name, Reason: "its defaults are not tracked"}}}, nil
 	case len(p.Releases) == 0:
 		return flip.History{Gaps: []fact.Gap{{Subject: p.Name, Reason: "no release is known; `observe run` collects them"}}}, nil
 	}
-	history, err := p.Defaults.History(p.Releases)
+	history, err := shelf.History(p.Releases)
 	if key != "" {
-		history = history.About(key)
+		history = history.About(key, p.Releases)
+	}
+	if key != "" && len(history.Flips)+len(history.Tracks) == 0 {
+		// This tells a key that has never changed from one that is misspelt.
+		latest, _ := p.Releases.LatestStable(version.MainLine)
+		if side, unread := shelf.Side(latest); unread == nil {
+			value, _ := flip.ValueOf(side.Defaults, key)
+			history.Tracks = []flip.Track{{Key: key, Points: []flip.Reading{{Tag: latest.Tag, Value: value}}}}
+		}
 	}
 	history.Flips = slices.DeleteFunc(slices.Clone(history.Flips), func(f flip.Flip) bool { return f.At.Before(since) })
 	for i, f := range history.Flips {

@@ -163,7 +163,7 @@ func (f *fetcher) needed() release.List {
 		needed = append(needed, settled)
 	}
 	// A beta is compared with the main line's newest stable, whichever line the user is on.
-	if beta, ahead := flip.NewestBeta(p.Releases); ahead {
+	if beta, ahead := flip.NewestBeta(p.Releases, version.MainLine); ahead {
 		latest, _ := p.Releases.LatestStable(version.MainLine)
 		needed = append(needed, latest, beta)
 	}

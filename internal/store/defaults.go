@@ -137,7 +137,7 @@ func (tx *Tx) TrimDerived(name, kind string, keep int) error {
 	if err != nil {
 		return err
 	}
-	// What this transaction wrote has the revision of the one before, so ties are all kept.
+	// What one transaction wrote has one revision, and is kept or dropped together.
 	newest := slices.SortedFunc(maps.Values(revisions), func(a, b uint64) int { return cmp.Compare(b, a) })
 	for stamp, revision := range revisions {
 		if len(newest) > keep && revision < newest[keep-1] {

@@ -27,9 +27,12 @@ func History(h flip.History, releases release.List, zone *time.Location, detail 
 		}
 		p.change(f.Change, fmt.Sprintf("[%d] ", f.Rank), labels(f), firstVersions(f)...)
 	}
-	if len(h.Flips) == 0 {
-		p.heading("No change was found in the releases that have been read.")
-	} else if minor > 0 {
+	switch {
+	case len(h.Flips) == 0 && len(h.Gaps) > 0:
+		p.heading("No change is known, but not everything could be compared.")
+	case len(h.Flips) == 0:
+		p.heading("No change was found.")
+	case minor > 0:
 		p.heading("%s of rank 4 (--all lists them)", table.Count(minor, "minor change"))
 	}
 	for _, track := range h.Tracks {
@@ -105,5 +108,5 @@ func (p *page) track(track flip.Track, releases release.List) {
 			}
 		}
 	}
-	p.list(track.Key+" in the releases read", spans)
+	p.list("The default of "+track.Key, spans)
 }
