@@ -209,3 +209,19 @@ func TestSecondOpinion(t *testing.T) {
 		}
 	}
 }
+
+// In New York the hour from 01:00 comes twice on this day.
+func TestTheRepeatedHourOfAutumn(t *testing.T) {
+	o := newObservatory(t, "")
+	zone, err := time.LoadLocation("America/New_York")
+	must(t, err)
+	o.config.Zone = zone
+	first := time.Date(2026, 11, 1, 5, 30, 0, 0, time.UTC)
+	o.run(first)
+	o.config.Projects[0].Running = "2026.8.2"
+	o.run(first.Add(time.Hour))
+	o.expect(2, false)
+	if got := strings.Count(o.note(), "\n- [2026-11-01 Sun 01:30] "); got != 2 {
+		t.Errorf("%d history lines are stamped 01:30 in:\n%s", got, o.note())
+	}
+}
