@@ -88,7 +88,7 @@ func TestThePictureIsInKoreanWhereThereIsAFont(t *testing.T) {
 	font, done := openHangul()
 	defer done()
 	if font == nil {
-		need.Program(t, "a Korean font, such as Debian's fonts-noto-cjk,")
+		t.Fatal("no Korean font was found; .ci/run installs fonts-noto-cjk")
 	}
 	draw := func(language words.Language) []byte {
 		png, err := Picture(&config.Config{Language: language}, world.World{Now: replay.DefaultNow}, Input{Sample: true})
