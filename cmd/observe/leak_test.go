@@ -64,15 +64,14 @@ func TestNoSecretLeaks(t *testing.T) {
 	}
 	config := hub.Config() + "token_file = 'github'\n[serve]\npassword_file = 'password'\n[[project]]\nname = 'hermes'\nrunning = '0.15.0'\n" +
 		fmt.Sprintf("[[watchdog]]\nname = 'other'\nhealth_url = '%s/health'\nrestart = ['not-installed', '--token', 'planted-argument']\n", careless)
-	table := "gateway"
-	for _, route := range []string{
+	var routes strings.Builder
+	for depth, route := range []string{
 		"kind = 'openclaw'\ntoken_file = 'gateway'", "kind = 'openclaw'", "kind = 'telegram'",
 		"kind = 'hermes'\ntoken_file = 'webhook'", "kind = 'telegram'", "kind = 'telegram'\ntoken_file = 'bot'",
 	} {
-		config += fmt.Sprintf("[%s]\n%s\ntarget = 42\nurl = %q\nprogram = 'not-installed'\n", table, route, careless)
-		table += ".fallback"
+		fmt.Fprintf(&routes, "[gateway%s]\n%s\ntarget = 42\nurl = %q\nprogram = 'not-installed'\n", strings.Repeat(".fallback", depth), route, careless)
 	}
-	u.configure(config)
+	u.configure(config + routes.String())
 
 	found := map[string]string{}
 	backup := filepath.Join(u.home, "backup.tar.gz")
