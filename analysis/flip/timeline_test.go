@@ -61,19 +61,19 @@ func timelineOf(releases string) (timeline flip.Timeline, status map[string]flip
 func told(h flip.History) []string {
 	var lines []string
 	for _, f := range h.Flips {
-		line := fmt.Sprintf("%s>%s", f.Old, f.New)
+		words := []string{fmt.Sprintf("%s>%s", f.Old, f.New)}
 		if f.FirstBeta != nil {
-			line += " beta " + *f.FirstBeta
+			words = append(words, "beta", *f.FirstBeta)
 		}
 		if f.FirstStable != nil {
-			line += " stable " + *f.FirstStable
+			words = append(words, "stable", *f.FirstStable)
 		}
 		for i, applies := range []bool{!f.Exact, f.Backport, f.Reversal} {
 			if applies {
-				line += []string{" inexact", " backport", " reversal"}[i]
+				words = append(words, []string{"inexact", "backport", "reversal"}[i])
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	for _, gap := range h.Gaps {
 		lines = append(lines, gap.Subject+": "+gap.Reason)

@@ -43,8 +43,8 @@ func TestOneCollectionPlacesDreaming(t *testing.T) {
 	need.Program(t, "npm")
 	const now = "2026-09-24T12:00:00Z"
 	registry := os.Getenv("npm_config_registry")
-	// Half the usual budget is enough, and is quicker.
-	u := newUser(t, replay.Start(t, "--now", now).Config+"\n[defaults]\nbudget_mb = 450\n[[project]]\nname = 'openclaw'\nrunning = '2026.7.1'")
+	// The user's version came long after the flip, so nothing that the verdict needs shows it.
+	u := newUser(t, replay.Start(t, "--now", now).Config+"\n[[project]]\nname = 'openclaw'\nrunning = '2026.9.6'")
 	t.Setenv("npm_config_registry", registry)
 	collectOnce(t, u, now)
 	var answer flipsAnswer

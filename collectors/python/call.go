@@ -112,10 +112,11 @@ func (f *frame) builtin(name string, list tokens) (Value, bool) {
 		if len(list) == 0 {
 			return []Value{}, true
 		}
-		if items, ok := f.eval(list).([]Value); ok {
-			return items, true
+		value := f.eval(list)
+		if _, isList := value.([]Value); isList && (name == "list" || name == "tuple") {
+			return value, true
 		}
-		return Unknown{}, true
+		return asSet(value), true
 	case "copy", "deepcopy", "MappingProxyType":
 		return copied(f.eval(list)), true
 	case "field":

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 )
 
 // eval splits an expression at its loosest operator.
@@ -124,6 +125,8 @@ func (f *frame) atom(t token) Value {
 		return f.eval(t.inner)
 	case t.text == "{" && (len(t.inner) == 0 || t.inner.is(0, "**") || t.inner.index(":") >= 0):
 		return f.dict(t.inner)
+	case t.text == "{":
+		return asSet(f.list(t.inner))
 	}
 	return f.list(t.inner)
 }
@@ -142,6 +145,21 @@ func (f *frame) list(items tokens) Value {
 		list = append(list, more...)
 	}
 	return list
+}
+
+// asSet sorts a list of strings, since the order in which a set is written means nothing.
+func asSet(value Value) Value {
+	items, ok := value.([]Value)
+	if !ok {
+		return Unknown{}
+	}
+	items = slices.Clone(items)
+	slices.SortStableFunc(items, func(a, b Value) int {
+		first, _ := a.(string)
+		second, _ := b.(string)
+		return strings.Compare(first, second)
+	})
+	return items
 }
 
 func (f *frame) dict(items tokens) *Dict {

@@ -48,6 +48,7 @@ var examples = []struct{ source, want string }{
 	{"X = (0x10, .5, 1e-3, 1.0, -2)", "[16,0.5,0.001,1,-2]"},
 	{"X = 2 + 3 * 4 - -1", "15"},
 	{"X = 10 - 2 - 3, 7 // 2, -2 ** 2, 1 << 4", "[5,3,-4,16]"},
+	{"X = {'b', 'a'}, frozenset(('d', 'c')), tuple(['f', 'e'])", `[["a","b"],["c","d"],["f","e"]]`},
 	{"X = 1 / 0", "unknown"},
 	{"X: Optional[int] = None  # comment", "null"},
 	{"X: int", "missing"},

@@ -171,9 +171,10 @@ func (s statement) touched() []string {
 func roots(list tokens) []string {
 	var names []string
 	for _, item := range list.split(",") {
-		if item[0].kind == group {
+		switch item[0].kind {
+		case group:
 			names = append(names, roots(item[0].inner)...)
-		} else if item[0].kind == word {
+		case word:
 			names = append(names, item[0].text)
 		}
 	}

@@ -80,7 +80,7 @@ func (f *fetcher) outcome(r release.Release, failure error) store.Reading {
 		return reading
 	}
 	// The wait is the release's age: a new one may be on its way, and an old one is not.
-	reading.Failure, reading.Fault = failure.Error(), store.Unreadable
+	reading.Failure, reading.Fault = fmt.Sprintf("%.200s", failure), store.Unreadable
 	wait := max(now.Sub(r.PublishedAt), shortestWait)
 	if errors.Is(failure, npm.ErrNotServed) || errors.Is(failure, errNoTag) {
 		reading.Fault = store.NotServed
