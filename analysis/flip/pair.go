@@ -47,6 +47,10 @@ func runtimeChange(o, n readings) (pair, bool) {
 	if p, changed := changeAtOnePlace(o.of(fact.FormSideTable), n.of(fact.FormSideTable)); changed {
 		return p, true
 	}
+	// A schema fills a key in before any code reads it.
+	if p, changed := unanimousChange(o.of(fact.FormSchema), n.of(fact.FormSchema)); changed {
+		return p, true
+	}
 	tables := []fact.Form{fact.FormTable, fact.FormSideTable}
 	switch {
 	case len(o.declared()) > 0 && len(n.declared()) > 0:
@@ -67,23 +71,31 @@ func runtimeChange(o, n readings) (pair, bool) {
 // codeChange compares the code that reads a key. A rewritten guard looks like
 // a flip, so a change is held back if the new value already applied before.
 func codeChange(o, n readings) (pair, bool) {
-	oldSaid, newSaid := o.of(fact.FormSchema, fact.FormHelp), n.of(fact.FormSchema, fact.FormHelp)
-	if said, changed := unanimousChange(oldSaid, newSaid); changed && o.code().count(said.old.Value) > 0 {
-		for _, d := range n.code() {
-			if equal(d.Value, said.new.Value) && n.code().count(d.Value) > o.code().count(d.Value) {
-				return pair{old: said.old, new: d}, true
-			}
-		}
+	if p, changed := helpChange(o, n); changed {
+		return p, true
 	}
 	p, changed := unanimousChange(o.code(), n.code())
 	if !changed {
 		p, changed = changeAtOnePlace(o.code(), n.code())
 	}
+	alreadyApplied := o.of(fact.FormFallback, fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0 ||
+		o.of(fact.FormComparison).count(p.new.Value) >= o.code().count(p.old.Value)
+	return p, changed && !alreadyApplied
+}
+
+// helpChange returns a change in the help text that the code bears out, or at
+// least does not deny. Help that only catches up with the code is no change.
+func helpChange(o, n readings) (pair, bool) {
+	p, changed := unanimousChange(o.of(fact.FormHelp), n.of(fact.FormHelp))
 	if !changed {
-		return pair{}, false
+		return p, false
 	}
-	alreadyApplied := o.of(fact.FormFallback, fact.FormComparison, fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0
-	return p, !alreadyApplied
+	had, has := o.code().count(p.new.Value), n.code().count(p.new.Value)
+	if has > had && o.code().count(p.old.Value) > 0 {
+		p.new = n.code()[slices.IndexFunc(n.code(), func(d fact.Default) bool { return equal(d.Value, p.new.Value) })]
+		return p, true
+	}
+	return p, had == 0 && has == 0 && n.of(fact.FormFallback, fact.FormComparison).count(p.old.Value) == 0
 }
 
 // unanimousChange returns the change when each side agrees on a value, and the two differ.

@@ -24,7 +24,7 @@ func (r *release) codeDefaults() []fact.Default {
 	for _, reading := range r.program.Defaults(entries, newSections(r.keys).guess) {
 		d := fact.Default{Key: reading.Key.Path, Path: reading.Origin.File, Symbol: reading.Origin.Symbol, In: cmp.Or(reading.Origin.Function, reading.In.Name), Form: reading.Form, Value: encode(inUnitOfKey(reading))}
 		switch role := max(roleOf(reading.In.File), roleOf(reading.Origin.File)); {
-		case role == bystander, role == installer && d.Form != fact.FormFallback:
+		case isDecidedElsewhere(reading), role == bystander, role == installer && d.Form != fact.FormFallback:
 			continue
 		case role == installer:
 			d.Form = fact.FormTemplate
@@ -32,6 +32,15 @@ func (r *release) codeDefaults() []fact.Default {
 		found = append(found, d)
 	}
 	return surest(found)
+}
+
+// isDecidedElsewhere reports whether a reading cannot be the default: a manifest says whether
+// its plugin is on, and a function such as hasExplicitX asks only whether the user has spoken.
+func isDecidedElsewhere(reading script.Reading) bool {
+	name, key := reading.In.Name, reading.Key.Path
+	asksIfSet := strings.HasPrefix(name, "has") || strings.HasPrefix(name, "collect") || strings.Contains(name, "Explicit") || strings.HasSuffix(name, "Evidence")
+	return asksIfSet && reading.Form != fact.FormFallback ||
+		strings.HasPrefix(key, "plugins.entries.") && strings.Count(key, ".") == 3 && reading.Key.Name() == "enabled"
 }
 
 // role is what a source file's code does with the config.
@@ -45,6 +54,12 @@ const (
 
 func roleOf(file string) role {
 	role := gateway
+	// These are features that happen to have such a word in their names.
+	for _, feature := range []string{"src/audit/", "/cli-runner", "/cli-backend", "/status-reaction"} {
+		if strings.Contains(file, feature) {
+			return role
+		}
+	}
 	for word := range strings.FieldsFuncSeq(file, func(r rune) bool { return r == '/' || r == '.' || r == '-' }) {
 		switch word {
 		case "doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "setup", "cli", "wizard", "configure", "zod", "test", "diagnose", "tui":
@@ -88,7 +103,8 @@ func surest(found []fact.Default) []fact.Default {
 // inUnitOfKey returns a reading's value. Milliseconds are converted for a key that takes another unit, or a duration such as "30d".
 func inUnitOfKey(reading script.Reading) any {
 	ms, isNumber := reading.Value.(float64)
-	isMs := strings.HasSuffix(reading.Origin.Symbol, "_MS") || reading.Origin.Symbol == "" && strings.HasSuffix(reading.In.Name, "Ms")
+	// A bundler may have put the number in the constant's place.
+	isMs := strings.HasSuffix(reading.Origin.Symbol, "_MS") || reading.Origin.Symbol == "" && strings.HasSuffix(reading.In.Name, "Ms") && ms >= 1e4 && reading.Key.Types&keytree.Text != 0
 	name := reading.Key.Name()
 	if !isNumber || !isMs || reading.Converted || strings.HasSuffix(name, "Ms") {
 		return reading.Value

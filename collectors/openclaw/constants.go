@@ -1,10 +1,12 @@
 package openclaw
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
+	"observe/collectors/openclaw/keytree"
 	"observe/collectors/openclaw/script"
 	"observe/internal/fact"
 )
@@ -69,7 +71,7 @@ func namedKeys() []namedDefault {
 	}
 }
 
-func (r *release) namedDefaults(constants []fact.Default) []fact.Default {
+func namedDefaults(constants []fact.Default) []fact.Default {
 	var found []fact.Default
 	for _, named := range namedKeys() {
 		find := func(symbols ...string) int {
@@ -87,4 +89,66 @@ func (r *release) namedDefaults(constants []fact.Default) []fact.Default {
 		}
 	}
 	return found
+}
+
+// matchByName ties a constant to the one key that its name spells out, if the
+// code gave that key no default and its help text states no other.
+func (r *release) matchByName(constants, read, stated []fact.Default) []fact.Default {
+	taken := map[string]bool{}
+	for _, d := range read {
+		if d.Form != fact.FormComputed {
+			taken[d.Key], taken[d.Path+d.Symbol] = true, true
+		}
+	}
+	byName := map[string][]*keytree.Key{}
+	r.keys.Walk(func(k *keytree.Key) {
+		if name := strings.ToLower(k.Name()); !k.IsPattern() {
+			byName[name] = append(byName[name], k)
+		}
+	})
+	var found []fact.Default
+	for _, c := range constants {
+		keys := spelledKeys(c, byName)
+		if len(keys) != 1 || taken[keys[0].Path] || taken[c.Path+c.Symbol] || roleOf(c.Path) != gateway {
+			continue
+		}
+		var value any
+		c.Key, c.Form = keys[0].Path, fact.FormFallback
+		contradicts := func(d fact.Default) bool { return d.Key == c.Key && string(d.Value) != string(c.Value) }
+		if json.Unmarshal(c.Value, &value) == nil && keys[0].Accepts(value) && !slices.ContainsFunc(stated, contradicts) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// spelledKeys returns the keys whose last part is a constant's name, but for a run of
+// words that the rest of the key has: DEFAULT_MAX_LOG_FILE_BYTES spells logging.maxFileBytes.
+func spelledKeys(c fact.Default, byName map[string][]*keytree.Key) []*keytree.Key {
+	words := slices.DeleteFunc(strings.FieldsFunc(strings.ToLower(c.Symbol), func(r rune) bool { return r == '_' || r == '.' }),
+		func(word string) bool { return strings.HasPrefix(word, "default") })
+	if len(words) < 3 || len(words) > 12 {
+		return nil
+	}
+	var keys []*keytree.Key
+	for from := range words {
+		for to := from; to < len(words); to++ {
+			for _, k := range byName[strings.Join(slices.Concat(words[:from], words[to:]), "")] {
+				above := strings.ToLower(strings.TrimSuffix(k.Path, k.Name()))
+				lacks := func(word string) bool { return !strings.Contains(above, word) }
+				if !slices.ContainsFunc(words[from:to], lacks) && isSameOwner(k.Path, c.Path) && !slices.Contains(keys, k) {
+					keys = append(keys, k)
+				}
+			}
+		}
+	}
+	return keys
+}
+
+// isSameOwner reports whether a key and a source file are both the core's, or both one plugin's.
+func isSameOwner(key, file string) bool {
+	if strings.HasPrefix(key, "channels.") || strings.HasPrefix(key, "plugins.entries.") || strings.HasPrefix(file, "extensions/") {
+		return strings.Contains("."+key, "."+ownerOf(file)+".")
+	}
+	return true
 }

@@ -72,6 +72,7 @@ func (r *release) declareKeys(plugins []plugin) {
 			addHelp(section, p.Hints, p.file)
 		}
 	}
+	r.declarePluginSchemas(plugins)
 	help, file := r.constant("FIELD_HELP")
 	addHelp(r.keys, help, file)
 	addHelp(r.keys, fieldOf(base, "uiHints"), file)
@@ -82,6 +83,31 @@ func (r *release) declareKeys(plugins []plugin) {
 			k.Remove(keytree.Any)
 		}
 	})
+}
+
+// declarePluginSchemas adds each plugin's zod schema, as its manifest often
+// lacks the defaults. It is the one that has most of the manifest's keys.
+func (r *release) declarePluginSchemas(plugins []plugin) {
+	for _, d := range r.declarations {
+		if d.IsFunction || !strings.HasSuffix(d.Name, "ConfigSchema") || !strings.HasPrefix(d.File, "extensions/") {
+			continue
+		}
+		i := slices.IndexFunc(plugins, func(p plugin) bool { return ownerOf(p.file) == ownerOf(d.File) })
+		if i < 0 {
+			continue
+		}
+		schema, _ := r.program.Value(d).Decoded()
+		inManifest, _ := fieldOf(plugins[i].ConfigSchema, "properties").(map[string]any)
+		shared := 0
+		for name := range inManifest {
+			if fieldOf(fieldOf(schema, "properties"), name) != nil {
+				shared++
+			}
+		}
+		if 4*shared > 3*len(inManifest) {
+			r.keys.Add(plugins[i].key()+".config").Declare(schema, d.File)
+		}
+	}
 }
 
 func fieldOf(decoded any, name string) any {

@@ -21,7 +21,7 @@ func linesAboutDefaults(changelog string, values []fact.Default) string {
 			keep = keep || keys[quoted]
 		}
 		if keep {
-			kept.WriteString(line)
+			kept.WriteString(strings.TrimSpace(line) + "\n")
 		}
 	}
 	return kept.String()

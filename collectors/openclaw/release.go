@@ -55,7 +55,12 @@ func (r *release) defaults() (fact.Defaults, error) {
 	d.Keys, d.Parts, d.Renames = r.keyList(), r.parts(plugins), r.renames()
 	stated := r.statedDefaults()
 	constants := r.constants()
-	d.Values = slices.Concat(r.namedDefaults(constants), r.codeDefaults(), stated, r.pluginSwitches(plugins), constants)
+	named := namedDefaults(constants)
+	// The short form of a named key, such as a model without "primary", would only repeat it.
+	read := slices.DeleteFunc(r.codeDefaults(), func(d fact.Default) bool {
+		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
+	})
+	d.Values = slices.Concat(named, read, r.matchByName(constants, slices.Concat(named, read), stated), stated, r.pluginSwitches(plugins), constants)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	if err := r.program.Err(); err != nil {
 		return fact.Defaults{}, err

@@ -43,7 +43,7 @@ func (f *frame) builtin(owner, name string, arguments []Value) Value {
 	case owner != "" && owner != "Number":
 		return Value{} // a method of something unknown, such as a map's get
 	}
-	return orDerived(Value{}, name, arguments)
+	return f.converted(name, arguments)
 }
 
 func numberTest(name string, v Value) Value {

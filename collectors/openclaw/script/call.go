@@ -123,7 +123,10 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 	}
 	arguments := f.arguments(&e.Args)
 	if callee.kind == callable {
-		return orDerived(f.call(callee.parts.function, arguments), calleeName(e.X), arguments)
+		if result := f.call(callee.parts.function, arguments); result.kind != unknown || result.link != nil {
+			return result
+		}
+		return f.converted(calleeName(e.X), arguments)
 	}
 	name, owner := calleeName(e.X), ""
 	if isMethod {
@@ -142,21 +145,24 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 	return f.builtin(owner, name, arguments)
 }
 
-// orDerived takes an unknown result for a conversion of the first argument, where that is a key or a list to be tidied.
-func orDerived(result Value, name string, arguments []Value) Value {
-	if len(arguments) == 0 || result.link != nil {
-		return result
+// converted takes the unknown result of a call for a conversion of its first
+// argument, where that is a key or a list to be tidied. A DEFAULT constant among
+// the other arguments is the key's default.
+func (f *frame) converted(name string, arguments []Value) Value {
+	if len(arguments) == 0 {
+		return Value{}
 	}
-	switch first := arguments[0]; {
-	case result.kind != unknown:
+	first := arguments[0]
+	isDefault := func(v Value) bool { return v.origin != nil && strings.Contains(v.origin.Symbol, "DEFAULT") }
+	switch {
+	case first.has(unset) && first.link.takesValue() && len(arguments) == 2 && isDefault(arguments[1]):
+		return f.fallback(first.link.asDerived(), arguments[1])
 	case first.carries() && first.link.takesValue():
-		derived := *first.link
-		derived.derived = true
-		return Value{link: &derived}
+		return Value{link: first.link.asDerived()}
 	case first.kind == list && len(arguments) == 1 && strings.HasPrefix(name, "normalize"):
 		return first
 	}
-	return result
+	return Value{}
 }
 
 // call follows a call where its arguments can make a difference, and else takes the function's general result.

@@ -50,6 +50,12 @@ func (l *link) as(r role) *link {
 	return &changed
 }
 
+func (l *link) asDerived() *link {
+	changed := *l
+	changed.derived = true
+	return &changed
+}
+
 func (l *link) scaled(factor float64) *link {
 	changed := *l
 	changed.scale *= factor
@@ -128,6 +134,10 @@ func merge(a, b Value) Value {
 	switch {
 	case a.carries() && b.carries():
 		return b.linked(a.link.join(b.link))
+	case a.has(given) && b.kind == unknown:
+		return Value{link: a.link.asDerived()}
+	case b.has(given) && a.kind == unknown:
+		return Value{link: b.link.asDerived()}
 	case a.carries() && (b.kind == unknown || b.isBlank()), a.kind == object && b.isNullish():
 		return a
 	case b.carries() && (a.kind == unknown || a.isBlank()), b.kind == object && a.isNullish(), a.sameScalar(b):

@@ -127,8 +127,14 @@ func parsePiece(source []byte, start int) (*js.AST, int, error) {
 	}
 }
 
+const maxBrackets = 300_000
+
 // parseText parses statements. The parser does not know `using`, which binds a name as const does.
 func parseText(text []byte) (*js.AST, error) {
+	// The parser bounds the nesting of statements and expressions, but not of patterns.
+	if len(text) > maxBrackets && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+		return nil, fmt.Errorf("a statement has more than the limit of %d brackets, nested or not", maxBrackets)
+	}
 	input := parse.NewInputBytes(text)
 	tree, err := js.Parse(input, js.Options{})
 	input.Restore()

@@ -210,7 +210,8 @@ func (f *frame) result() Value {
 func (f *frame) exitWhenUnset(l *link, passed int) (Value, bool) {
 	for i, e := range f.exits {
 		isCandidate := e.reach != dead && i != passed && (i > passed || e.test.shares(l.keys))
-		isOverride := e.reach == maybe && !e.value.isScalar()
+		// A number for a special case leaves the general one standing. Two modes mean that there is no one default.
+		isOverride := e.reach == maybe && e.value.kind != text && e.value.kind != boolean
 		if isCandidate && !isOverride {
 			return e.value, e.reach == live
 		}

@@ -75,7 +75,7 @@ func (f *frame) within(condition Value, wanted bool, visit func()) {
 // around sums up the branches around the present statement, bar the outermost.
 func (f *frame) around(outermost int) branch {
 	var sum branch
-	for _, b := range f.branches[min(outermost, len(f.branches)):] {
+	for _, b := range f.branches[min(max(outermost, 0), len(f.branches)):] {
 		sum = branch{max(sum.reach, b.reach), sum.test.join(b.test.as(tested))}
 	}
 	return sum
@@ -97,6 +97,9 @@ func (f *frame) block(statements []js.IStmt) {
 }
 
 func (f *frame) exec(statement js.IStmt) {
+	if f.steps++; f.steps > maxSteps {
+		return
+	}
 	switch s := statement.(type) {
 	case *js.VarDecl:
 		f.eval(s)
@@ -125,8 +128,11 @@ func (f *frame) exec(statement js.IStmt) {
 			f.block(s.Finally.List)
 		}
 	case *js.ForOfStmt:
-		f.eval(s.Value)
-		f.loop(s.Init, s.Body)
+		f.execForOf(s)
+	case *js.BranchStmt:
+		if s.Type == js.ContinueToken {
+			f.skipRest(f.around(len(f.branches) - 1))
+		}
 	case *js.ForInStmt:
 		f.loop(s.Init, s.Body)
 	case *js.ForStmt:
@@ -147,8 +153,29 @@ func (f *frame) exec(statement js.IStmt) {
 func (f *frame) leave(value Value) {
 	b := f.around(0)
 	f.exits = append(f.exits, exit{value, b.reach, b.test})
+	f.skipRest(b)
+}
+
+// skipRest notes that a branch jumps over the code after it, which then runs only when the tested keys are set.
+func (f *frame) skipRest(b branch) {
 	if b.reach == live && b.test != nil {
-		f.assumedSet = append(f.assumedSet, b.test.keys...) // the rest runs only when they are set
+		f.assumedSet = append(f.assumedSet, b.test.keys...)
+	}
+}
+
+// execForOf runs the body for each item of a short list of keys, the usual way to take the first that is set.
+func (f *frame) execForOf(s *js.ForOfStmt) {
+	items := f.eval(s.Value)
+	declaration, declares := s.Init.(*js.VarDecl)
+	if !declares || items.kind != list || len(items.fields()) > 6 || !items.holdsSection(1) {
+		f.loop(s.Init, s.Body)
+		return
+	}
+	for _, item := range items.fields() {
+		if item.value.link != nil {
+			f.bind(declaration.List[0].Binding, item.value)
+			f.exec(s.Body)
+		}
 	}
 }
 
@@ -241,11 +268,14 @@ func (f *frame) assignVariable(name *js.Var, v Value) {
 	f.variables[declared(name)] = old
 }
 
-// assignField handles `if (section.key === undefined) section.key = 1`, and forgets what an object held.
+// assignField handles `if (section.key === undefined) section.key = 1` and
+// `if (section.key) limits.key = section.key`, and forgets what an object held.
 func (f *frame) assignField(target js.IExpr, name string, v Value) {
 	owner := f.operand(target)
 	if old, b := f.member(owner, name), f.around(0); old.has(unset) && b.reach == live && b.test.shares(old.link.keys) {
 		f.fallback(old.link, v)
+	} else if b.reach == dead {
+		f.choose(old, v, b.test)
 	}
 	if variableName, is := target.(*js.Var); is && owner.kind == object {
 		if old, local := f.variables[declared(variableName)]; local && len(owner.fields()) < 100 {

@@ -83,6 +83,8 @@ func zodMethod(v Value, name string, arguments []Value) Value {
 	switch name {
 	case "default", "prefault":
 		return with("default", first)
+	case "parse", "safeParse":
+		return Value{}
 	case "catchall":
 		return with("additionalProperties", first)
 	case "or", "and":
