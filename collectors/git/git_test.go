@@ -87,3 +87,13 @@ func FuzzParseLog(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkParseLog(b *testing.B) {
+	log := strings.Repeat(record("Ann", strings.Repeat("A line of the message.\n", 10)+"Co-authored-by: Bo <bo@example.com>\n"), 10_000)
+	b.SetBytes(int64(len(log)))
+	for b.Loop() {
+		if err := parseLog(strings.NewReader(log), func(fact.LoggedCommit) bool { return true }); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -36,7 +36,7 @@ func (s Site) Counts(ctx context.Context, repo string) (fact.Snapshot, error) {
 	if err != nil {
 		return fact.Snapshot{}, err
 	}
-	return parse(html)
+	return parse(html.Body)
 }
 
 func parse(html []byte) (fact.Snapshot, error) {

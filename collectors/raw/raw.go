@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"observe/collectors/web"
 )
@@ -25,9 +26,13 @@ func New(host web.Host) Files {
 // Read returns a file of owner/name at a tag, a branch or a commit. The text of its error is fit for the note.
 func (f Files) Read(ctx context.Context, repo, ref, path string) ([]byte, error) {
 	address := url.URL{Path: "/" + repo + "/" + ref + "/" + path}
-	content, err := f.Get(ctx, address.EscapedPath())
-	if web.Status(err) == http.StatusNotFound {
+	file, err := f.Get(ctx, address.EscapedPath())
+	switch {
+	case web.Status(err) == http.StatusNotFound:
 		return nil, ErrNotFound
+	case strings.HasPrefix(file.ContentType, "text/html"):
+		// GitHub sends even an HTML file as plain text, so this is a proxy's page.
+		return nil, errors.New("the file host sent a web page in place of the file")
 	}
-	return content, err
+	return file.Body, err
 }

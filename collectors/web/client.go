@@ -100,21 +100,28 @@ func (c *Client) Standing() Standing {
 // Close ends the idle connections.
 func (c *Client) Close() { c.network.CloseIdleConnections() }
 
-// Get returns the body at a path that is already escaped. Its error is a *Failure.
-func (c *Client) Get(ctx context.Context, path string) ([]byte, error) {
+// Document is a whole answer.
+type Document struct {
+	Body        []byte
+	ContentType string
+}
+
+// Get returns what is at a path that is already escaped. Its error is a *Failure.
+func (c *Client) Get(ctx context.Context, path string) (Document, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.host.URL+path, nil)
 	if err != nil {
-		return nil, c.Explain(err)
+		return Document{}, c.Explain(err)
 	}
 	response, err := (&http.Client{Transport: c}).Do(request)
 	if err != nil {
-		return nil, c.Explain(err)
+		return Document{}, c.Explain(err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, c.refusal(response.StatusCode)
+		return Document{}, c.refusal(response.StatusCode)
 	}
-	return io.ReadAll(response.Body)
+	body, err := io.ReadAll(response.Body)
+	return Document{body, response.Header.Get("Content-Type")}, err
 }
 
 // RoundTrip implements http.RoundTripper. A status of 400 or more comes back as a *Failure.

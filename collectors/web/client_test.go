@@ -93,8 +93,8 @@ func TestAPassingFailureIsRetried(t *testing.T) {
 					fmt.Fprint(w, "whole")
 				}
 			})
-			if body, err := client.Get(t.Context(), "/"); string(body) != "whole" {
-				t.Errorf("got %q, %v", body, err)
+			if got, err := client.Get(t.Context(), "/"); string(got.Body) != "whole" {
+				t.Errorf("got %q, %v", got, err)
 			}
 		})
 	}
@@ -146,7 +146,7 @@ func TestTheTokenStaysWithItsHost(t *testing.T) {
 	client, _ := serve(t, web.Host{Token: "sample"}, echo)
 	other, _ := serve(t, web.Host{}, echo)
 	for path, want := range map[string]string{"/": "Bearer sample", "/?to=/renamed": "Bearer sample", "/?to=" + other.URL(): ""} {
-		if got, err := client.Get(t.Context(), path); err != nil || string(got) != want {
+		if got, err := client.Get(t.Context(), path); err != nil || string(got.Body) != want {
 			t.Errorf("%s: got %q, %v", path, got, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package collect_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -57,9 +58,9 @@ func TestOrdinaryRunsKeepToTwelveRequestsAndStillRereadEverything(t *testing.T) 
 	t.Parallel()
 	repos := []github.Repo{sample(1, "tool"), sample(2, "other")}
 	for i := range repos {
-		repos[i].Stars, repos[i].Releases = starDays(-500, 10), manyReleases(500)
-		for n := range 4 {
-			repos[i].Releases = append(repos[i].Releases, github.Release{Tag: "v2.0." + string(rune('0'+n)), At: start.AddDate(0, 0, n+1)})
+		repos[i].Stars, repos[i].Releases = starDays(-500, 10), manyReleases(490)
+		for n := range 6 {
+			repos[i].Releases = append(repos[i].Releases, github.Release{Tag: fmt.Sprint("v2.0.", n), At: start.AddDate(0, 0, n+1)})
 		}
 	}
 	s := newScene(t, repos...)
@@ -68,16 +69,19 @@ func TestOrdinaryRunsKeepToTwelveRequestsAndStillRereadEverything(t *testing.T) 
 	repos[0].Stars[0].Gain = 4
 	repos[0].Releases[0].Title = "Edited"
 	s.hub.Put(repos[0])
-	for range 4 {
+	for n := range 6 {
+		if n == 3 {
+			s.hub.Fail(gitRefused, github.Fault{Path: "/commits", Status: 403})
+		}
 		got = s.later(day)
 		if requests := s.hub.Requests(github.API); len(requests) > 12 {
 			t.Errorf("%d requests: %v", len(requests), requests)
 		}
 	}
-	s.equal("releases", len(got.Releases), 504)
+	s.equal("releases", len(got.Releases), 496)
 	s.equal("the oldest release", got.release("v1.0.0000").Title, "Edited")
 	s.equal("the oldest stars have shrunk", slices.Contains(got.StarDays, repos[0].Stars[0]), true)
-	s.equal("stale", got.stale(), "")
+	s.equal("stale", got.stale(), "commits")
 }
 
 func TestOtherCollectorsFactsSurvive(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,8 +25,8 @@ func TestNoFailureLosesAFactAndTheNextRunCatchesUp(t *testing.T) {
 			s := newScene(t, tool())
 			before := s.run()
 			for _, fault := range []github.Fault{{Status: 401}, {Status: 403}, {Status: 404}, {Status: 429}, {Status: 500}, {Body: "<html>Sign in to this network"}, {Body: "null"}, {}} {
-				if fault.Surface = surface; surface == github.Raw && (fault.Status == 0 || fault.Status == 404) {
-					continue // a file can hold anything, or be deleted
+				if fault.Surface = surface; surface == github.Raw && (fault.Status == 404 || fault.Status == 0 && !strings.HasPrefix(fault.Body, "<html>")) {
+					continue // a file can hold any text, or be deleted
 				}
 				s.hub.Fail(fault)
 				got := s.later(time.Hour)

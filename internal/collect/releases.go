@@ -24,6 +24,11 @@ var errNoReleases = errors.New("the API listed no releases")
 func (p *project) readReleases(ctx context.Context) error {
 	wereFirst := p.memory.Releases.ids(1)
 	ended, err := p.memory.Releases.readNew(p.Now, p.releasePages(ctx))
+	// Those that are gone from the end of the page were pushed on to the next.
+	areFirst := setOf(p.memory.Releases.ids(1))
+	for len(wereFirst) > 0 && !areFirst[wereFirst[len(wereFirst)-1]] {
+		wereFirst = wereFirst[:len(wereFirst)-1]
+	}
 	p.noteUnlisted(wereFirst, ended)
 	if err == nil {
 		p.askForUnlisted(ctx)
@@ -54,15 +59,20 @@ func (p *project) releasePages(ctx context.Context) pageReader {
 		case !answer.More || n == lastPage:
 			p.facts.ReleasesTruncated = answer.More
 		}
-		page = listPage{ETag: answer.ETag, More: answer.More}
 		for _, release := range listed {
 			p.witness(answer, release.PublishedAt)
-			page.IDs = append(page.IDs, release.ID)
 		}
-		fresh = p.mergeReleases(listed...)
+		page = listPage{ETag: answer.ETag, More: answer.More}
+		fresh = len(listed) == 0 // a page of drafts says nothing about what follows it
+		for i, release := range listed {
+			page.IDs = append(page.IDs, release.ID)
+			// The list is only roughly in order of time, so it takes half a page of known releases to stop.
+			if isNew := p.mergeRelease(release); isNew && i >= len(listed)/2 {
+				fresh = true
+			}
+		}
 		p.spillNotes()
-		// A page of drafts says nothing about what follows it.
-		return page, fresh || len(listed) == 0, nil
+		return page, fresh, nil
 	}
 }
 
@@ -73,24 +83,20 @@ func (p *project) doubtsEmpty(n int, last listPage) bool {
 	return n == 1 && len(last.IDs) > 0 && !lasted
 }
 
-// mergeReleases reports whether any of the releases is new.
-func (p *project) mergeReleases(listed ...github.Release) (fresh bool) {
-	for _, release := range listed {
-		is := release.Release
-		is.NotesSum = crc32.ChecksumIEEE([]byte(release.Notes))
-		i, known := p.findRelease(is.ID)
-		if !known {
-			p.facts.Releases, fresh = slices.Insert(p.facts.Releases, i, is), true
-			p.notes[is.Tag] = release.Notes
-			continue
-		}
-		was := p.facts.Releases[i]
-		if is.Tag != was.Tag || is.NotesSum != was.NotesSum {
-			p.notes[is.Tag] = release.Notes
-		}
-		p.facts.Releases[i] = revise(was, is, p.seenAt)
+func (p *project) mergeRelease(release github.Release) (isNew bool) {
+	is := release.Release
+	is.NotesSum = crc32.ChecksumIEEE([]byte(release.Notes))
+	i, known := p.findRelease(is.ID)
+	if !known {
+		p.facts.Releases, p.notes[is.Tag] = slices.Insert(p.facts.Releases, i, is), release.Notes
+		return true
 	}
-	return fresh
+	was := p.facts.Releases[i]
+	if is.Tag != was.Tag || is.NotesSum != was.NotesSum {
+		p.notes[is.Tag] = release.Notes
+	}
+	p.facts.Releases[i] = revise(was, is, p.seenAt)
+	return false
 }
 
 // findRelease returns the place of an ID. Releases are stored in order of it.
@@ -140,7 +146,7 @@ func (p *project) askForUnlisted(ctx context.Context) {
 		}
 		p.memory.Unlisted = p.memory.Unlisted[1:]
 		if err == nil {
-			p.mergeReleases(release)
+			p.mergeRelease(release)
 			return
 		}
 		if i, known := p.findRelease(id); known {
