@@ -88,6 +88,7 @@ func TestThePictureIsInKoreanWhereThereIsAFont(t *testing.T) {
 	font, done := openHangul()
 	defer done()
 	if font == nil {
+		need.Setting(t, "OBSERVE_TEST_STRICT")
 		t.Fatal("no Korean font was found; .ci/run installs fonts-noto-cjk")
 	}
 	draw := func(language words.Language) []byte {
