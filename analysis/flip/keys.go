@@ -107,7 +107,7 @@ func unreadSubjects(old, d fact.Defaults) []string {
 	// A file or table that was not read takes its keys along.
 	files := len(subjects)
 	for _, value := range old.Values {
-		if isTable(value.Form) && slices.Contains(subjects[:files], value.Path) {
+		if isTable(value.Form) && (slices.Contains(subjects[:files], value.Path) || slices.Contains(subjects[:files], value.In)) {
 			subjects = append(subjects, value.Key)
 		}
 	}

@@ -1,53 +1,11 @@
 package openclaw
 
 import (
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"observe/collectors/openclaw/keytree"
-	"observe/internal/fact"
 )
-
-// plugin is a plugin's manifest.
-type plugin struct {
-	ID           string         `json:"id"`
-	Enabled      *bool          `json:"enabledByDefault"`
-	Platforms    []string       `json:"enabledByDefaultOnPlatforms"`
-	ConfigSchema any            `json:"configSchema"`
-	Hints        map[string]any `json:"uiHints"`
-	Providers    []string       `json:"providers"`
-	Channels     []string       `json:"channels"`
-	Contracts    map[string]any `json:"contracts"`
-
-	file string // in the repository
-}
-
-func (p plugin) key() string { return "plugins.entries." + p.ID }
-
-// loadsOnDemand reports whether the plugin starts when its provider or channel is used, whatever its manifest says.
-func (p plugin) loadsOnDemand() bool {
-	isProviders := func(contract string) bool { return strings.HasSuffix(contract, "Providers") }
-	return len(p.Providers)+len(p.Channels) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Contracts)), isProviders)
-}
-
-func (r *release) plugins() ([]plugin, error) {
-	var plugins []plugin
-	for _, name := range slices.Sorted(maps.Keys(r.documents)) {
-		p := plugin{file: strings.TrimPrefix(name, "dist/")}
-		if path.Base(name) != manifestName || p.file == name && r.documents["dist/"+name] != nil {
-			continue
-		}
-		if err := r.decode(name, &p); err != nil {
-			return nil, err
-		}
-		if p.ID != "" {
-			plugins = append(plugins, p)
-		}
-	}
-	return plugins, nil
-}
 
 // declareKeys fills the tree of keys from the zod schema, the generated schemas, the manifests and the help texts.
 func (r *release) declareKeys(plugins []plugin) {
@@ -73,6 +31,9 @@ func (r *release) declareKeys(plugins []plugin) {
 		}
 	}
 	r.declarePluginSchemas(plugins)
+	if list == nil {
+		r.declareChannelSchemas(plugins)
+	}
 	help, file := r.constant("FIELD_HELP")
 	addHelp(r.keys, help, file)
 	addHelp(r.keys, fieldOf(base, "uiHints"), file)
@@ -110,6 +71,18 @@ func (r *release) declarePluginSchemas(plugins []plugin) {
 	}
 }
 
+// declareChannelSchemas finds the zod schemas of channels by name, in a release that has no generated list of them.
+func (r *release) declareChannelSchemas(plugins []plugin) {
+	for _, d := range r.declarations {
+		id, named := strings.CutSuffix(d.Name, "ConfigSchema")
+		id = strings.ToLower(id)
+		if named && !d.IsFunction && slices.ContainsFunc(plugins, func(p plugin) bool { return slices.Contains(p.Channels, id) }) {
+			schema, _ := r.program.Value(d).Decoded()
+			r.keys.Add("channels."+id).Declare(schema, d.File)
+		}
+	}
+}
+
 func fieldOf(decoded any, name string) any {
 	fields, _ := decoded.(map[string]any)
 	return fields[name]
@@ -142,43 +115,4 @@ func (r *release) keyList() []string {
 		}
 	})
 	return keys
-}
-
-// parts returns the sections of the plugins and channels whose code is in the package.
-func (r *release) parts(plugins []plugin) []string {
-	size := map[string]int{}
-	for _, d := range r.declarations {
-		size[ownerOf(d.File)] += len(d.Text)
-	}
-	var parts []string
-	for _, p := range plugins {
-		if size[ownerOf(p.file)] > 0 {
-			parts = append(parts, p.key())
-		}
-	}
-	return parts
-}
-
-// pluginSwitches returns whether each plugin is on by default.
-func (r *release) pluginSwitches(plugins []plugin) []fact.Default {
-	// Before manifests had the field, a list in the code said so.
-	listed, _ := r.constant("BUNDLED_ENABLED_BY_DEFAULT")
-	list, _ := listed.([]any)
-	hasField := slices.ContainsFunc(plugins, func(p plugin) bool { return p.Enabled != nil })
-	var switches []fact.Default
-	for _, p := range plugins {
-		var value any
-		switch {
-		case p.Enabled != nil && *p.Enabled, slices.Contains(list, any(p.ID)):
-			value = true
-		case len(p.Platforms) > 0:
-			value = strings.Join(p.Platforms, " and ") + " only"
-		case p.Enabled != nil, hasField && !p.loadsOnDemand():
-			value = false
-		default:
-			continue
-		}
-		switches = append(switches, fact.Default{Key: p.key() + ".enabled", Path: p.file, Form: fact.FormSchema, Value: encode(value)})
-	}
-	return switches
 }

@@ -52,7 +52,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 	d.Version, d.Commit, d.Schemas = described.Version, built.Commit, described.OpenClaw.SchemaVersions
 
 	r.declareKeys(plugins)
-	d.Keys, d.Parts, d.Renames = r.keyList(), r.parts(plugins), r.renames()
+	d.Keys, d.Renames = r.keyList(), r.renames()
 	stated := r.statedDefaults()
 	constants := r.constants()
 	named := namedDefaults(constants)
@@ -61,6 +61,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
 	})
 	d.Values = slices.Concat(named, read, r.matchByName(constants, slices.Concat(named, read), stated), stated, r.pluginSwitches(plugins), constants)
+	d.Parts = r.parts(plugins, d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	if err := r.program.Err(); err != nil {
 		return fact.Defaults{}, err

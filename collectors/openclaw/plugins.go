@@ -1,0 +1,99 @@
+package openclaw
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"observe/internal/fact"
+)
+
+// plugin is a plugin's manifest.
+type plugin struct {
+	ID           string         `json:"id"`
+	Enabled      *bool          `json:"enabledByDefault"`
+	Platforms    []string       `json:"enabledByDefaultOnPlatforms"`
+	ConfigSchema any            `json:"configSchema"`
+	Hints        map[string]any `json:"uiHints"`
+	Providers    []string       `json:"providers"`
+	Channels     []string       `json:"channels"`
+	Contracts    map[string]any `json:"contracts"`
+
+	file string // in the repository
+}
+
+func (p plugin) key() string { return "plugins.entries." + p.ID }
+
+// loadsOnDemand reports whether the plugin starts when its provider or channel is used, whatever its manifest says.
+func (p plugin) loadsOnDemand() bool {
+	isProviders := func(contract string) bool { return strings.HasSuffix(contract, "Providers") }
+	return len(p.Providers)+len(p.Channels) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Contracts)), isProviders)
+}
+
+func (r *release) plugins() ([]plugin, error) {
+	var plugins []plugin
+	for _, name := range slices.Sorted(maps.Keys(r.documents)) {
+		p := plugin{file: strings.TrimPrefix(name, "dist/")}
+		if path.Base(name) != manifestName || p.file == name && r.documents["dist/"+name] != nil {
+			continue
+		}
+		if err := r.decode(name, &p); err != nil {
+			return nil, err
+		}
+		if p.ID != "" {
+			plugins = append(plugins, p)
+		}
+	}
+	return plugins, nil
+}
+
+// parts returns the sections of the plugins whose code is in the package. One without
+// a manifest counts if it has several defaults, and is not just a remnant that the core uses.
+func (r *release) parts(plugins []plugin, values []fact.Default) []string {
+	const several = 2
+	defaults, hasCode := map[string]int{}, map[string]bool{}
+	for _, d := range values {
+		if strings.HasPrefix(d.Path, "extensions/") && path.Base(d.Path) != manifestName {
+			defaults[ownerOf(d.Path)]++
+		}
+	}
+	for _, d := range r.declarations {
+		if strings.HasPrefix(d.File, "extensions/") {
+			hasCode[ownerOf(d.File)] = true
+		}
+	}
+	var parts []string
+	for _, owner := range slices.Sorted(maps.Keys(hasCode)) {
+		if i := slices.IndexFunc(plugins, func(p plugin) bool { return ownerOf(p.file) == owner }); i >= 0 {
+			parts = append(parts, plugins[i].key())
+		} else if defaults[owner] >= several {
+			parts = append(parts, plugin{ID: owner}.key())
+		}
+	}
+	return parts
+}
+
+// pluginSwitches returns whether each plugin is on by default.
+func (r *release) pluginSwitches(plugins []plugin) []fact.Default {
+	// Before manifests had the field, a list in the code said so.
+	listed, _ := r.constant("BUNDLED_ENABLED_BY_DEFAULT")
+	list, _ := listed.([]any)
+	hasField := slices.ContainsFunc(plugins, func(p plugin) bool { return p.Enabled != nil })
+	var switches []fact.Default
+	for _, p := range plugins {
+		var value any
+		switch {
+		case p.Enabled != nil && *p.Enabled, slices.Contains(list, any(p.ID)):
+			value = true
+		case len(p.Platforms) > 0:
+			value = strings.Join(p.Platforms, " and ") + " only"
+		case p.Enabled != nil, hasField && !p.loadsOnDemand():
+			value = false
+		default:
+			continue
+		}
+		switches = append(switches, fact.Default{Key: p.key() + ".enabled", Path: p.file, Form: fact.FormSchema, Value: encode(value)})
+	}
+	return switches
+}
