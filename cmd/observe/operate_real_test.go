@@ -87,13 +87,13 @@ func TestAJobInTheRealOpenClawsCronIsSilentWithoutNews(t *testing.T) {
 	g.Adopt(t)
 	g.Start()
 
-	jobIDs := func() (ids []string) {
+	jobIDs := func(name string) (ids []string) {
 		var list struct{ Jobs []struct{ ID, Name string } }
 		if printed, err := g.Command("cron", "list", "--all", "--json").Output(); err != nil || json.Unmarshal(printed, &list) != nil {
 			t.Fatalf("%v\n%s", err, printed)
 		}
 		for _, job := range list.Jobs {
-			if job.Name == "observe" {
+			if job.Name == name {
 				ids = append(ids, job.ID)
 			}
 		}
@@ -104,7 +104,7 @@ func TestAJobInTheRealOpenClawsCronIsSilentWithoutNews(t *testing.T) {
 		u.do("schedule", "install", "--program", observe, "--scheduler", "openclaw", "--every", every)
 	}
 	install("30d")
-	ids, runs := jobIDs(), 0
+	ids, runs := jobIDs("observe"), 0
 	run := func() []botapi.Message {
 		t.Helper()
 		said, err := g.Command("cron", "run", ids[0], "--wait").CombinedOutput()
@@ -138,13 +138,32 @@ func TestAJobInTheRealOpenClawsCronIsSilentWithoutNews(t *testing.T) {
 	install("40d")
 	silentUntil("v1.2.0")
 
+	// What a check in the cron has started must outlive the job. It ends when the test's folder is gone.
+	u.configure(tables + throughOpenClaw + `
+[[watchdog]]
+name = "bot"
+pid_file = "bot.pid"
+restart = ["sh", "-c", "echo $$ > bot.pid; while [ -e config.toml ]; do sleep 1; done"]
+grace = "1s"
+every = "30d"
+`)
+	if err := g.Command("cron", "disable", ids[0]).Run(); err != nil {
+		t.Fatal(err)
+	}
 	u.do("schedule", "install", "--program", observe, "--daily", "09:00", "--timezone", "Asia/Seoul")
-	if again := jobIDs(); !slices.Equal(again, ids) {
+	printed, err := g.Command("cron", "run", jobIDs("observe-watchdog-bot")[0], "--wait").CombinedOutput()
+	if said := g.Bot.Take(); err != nil || len(said) != 1 || !strings.HasPrefix(said[0].Text, "bot is back") {
+		t.Errorf("%v, with the messages %+v\n%s", err, said, printed)
+	}
+	if again := jobIDs("observe"); !slices.Equal(again, ids) {
 		t.Errorf("installing again turned the jobs %q into %q", ids, again)
 	}
-	mustContain(t, u.do("schedule", "show"), "daily at 09:00 Asia/Seoul", "active")
+	if shown := u.do("schedule", "show"); strings.Count(shown, "active") != 2 || !strings.Contains(shown, "daily at 09:00 Asia/Seoul") {
+		t.Errorf("both jobs should be active:\n%s", shown)
+	}
 	u.do("schedule", "remove")
-	if left := jobIDs(); len(left) > 0 {
+	mustContain(t, u.do("watchdog", "--dry-run"), "bot is healthy")
+	if left := jobIDs("observe"); len(left) > 0 {
 		t.Errorf("%q is left", left)
 	}
 }

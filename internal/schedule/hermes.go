@@ -56,7 +56,7 @@ func (h hermes) plan(job Job) plan {
 	for _, old := range earlier {
 		p.commands = append(p.commands, must(h.program, "cron", "remove", old.ID))
 	}
-	p.confirm = func() error {
+	p.confirm = func(context.Context) error {
 		jobs, err := h.find(job.Name)
 		if err == nil && (len(jobs) != 1 || slices.Contains(earlier, jobs[0])) {
 			err = errors.New("`hermes cron create` did not take the job; run the commands that --print shows to see why")

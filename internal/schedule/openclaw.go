@@ -45,7 +45,20 @@ func (o openClaw) plan(job Job) plan {
 	default:
 		add = append(add, "--announce")
 	}
-	return plan{commands: []command{must(append(add, "--json")...)}, mend: "OpenClaw's gateway must be running, in a release whose cron has --command-argv"}
+	return plan{
+		commands: []command{must(append(add, "--json")...)},
+		mend:     "OpenClaw's gateway must be running, in a release whose cron has --command-argv",
+		confirm:  func(ctx context.Context) error { return o.enable(ctx, job.Name) },
+	}
+}
+
+// enable is needed because an update leaves a job off that ten failures have switched off.
+func (o openClaw) enable(ctx context.Context, name string) error {
+	jobs, err := o.find(ctx, name)
+	if len(jobs) > 0 && !jobs[0].Enabled {
+		_, err = ask(ctx, o.program, "cron", "enable", jobs[0].ID)
+	}
+	return err
 }
 
 // asJSON writes a string or a list of strings, which cannot fail.

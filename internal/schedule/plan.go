@@ -29,8 +29,8 @@ type plan struct {
 	commands []command
 	// mend, if it is set, is what to do when a command fails.
 	mend string
-	// confirm, if it is set, checks a scheduler whose exit code cannot be trusted.
-	confirm func() error
+	// confirm, if it is set, makes sure of what the commands' exit codes do not tell.
+	confirm func(context.Context) error
 }
 
 type file struct {
@@ -82,7 +82,7 @@ func (p plan) carryOut(ctx context.Context) (err error) {
 		}
 	}
 	if p.confirm != nil {
-		return p.confirm()
+		return p.confirm(ctx)
 	}
 	return nil
 }
