@@ -168,3 +168,14 @@ func TestFlipsArePlacedBeforeHistoryIsFilledIn(t *testing.T) {
 		t.Errorf("read %v, want %v", order, want)
 	}
 }
+
+func BenchmarkHistoryOf5000Releases(b *testing.B) {
+	var releases []string
+	for n := range 2500 {
+		releases = append(releases, fmt.Sprintf("1.%d.0-beta.1=%d 1.%[1]d.0=%[2]d", n, n/10))
+	}
+	timeline, _ := timelineOf(strings.Join(releases, " "))
+	for b.Loop() {
+		timeline.History()
+	}
+}

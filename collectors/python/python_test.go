@@ -74,7 +74,7 @@ var examples = []struct{ source, want string }{
 	{"X = 1\nif False: X = 2", "1"},
 	{"A = 1\nif True:\n    A = 2\n    X = A", "unknown"},
 	{"X = 1\nfor _ in y:\n    X += 1", "unknown"},
-	{"X = 1\ndef f():\n    X = 2", "1"},
+	{"X = 1\ndef f():\n    X = 2\nasync def g():\n    X = 3", "1"},
 	{"X = 1 if 0 else None or 'b'", `"b"`},
 	{"X = os.getenv('X') or 'b'", "unknown"},
 	{"class Mode(Enum):\n    ON = 'on'\nX = Mode.ON.value", `"on"`},

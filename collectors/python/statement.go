@@ -146,6 +146,8 @@ func (s statement) touched() []string {
 	switch targets, _, _ := s.assignment(); {
 	case s.keyword() == "def" || s.keyword() == "class":
 		return []string{s.head[min(1, len(s.head)-1)].text}
+	case s.keyword() == "async":
+		return nil // it defines a function, which is never data
 	case s.keyword() == "del":
 		names = roots(s.head[1:])
 	case s.body != nil:

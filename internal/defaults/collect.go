@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"observe/analysis/flip"
@@ -43,17 +42,6 @@ type Job struct {
 	// All reads all the missing history, whatever the budget.
 	All bool
 }
-
-// What one run may spend on the history of one project, besides the budget in megabytes.
-const (
-	maxRequests = 300
-	// maxFillTime does not apply to the keys that are always reported.
-	maxFillTime = time.Minute
-	// fillEvery keeps runs in quick succession from spending a budget each.
-	fillEvery = time.Hour
-	// maxOutages ends the reading when so many downloads in a row got no answer.
-	maxOutages = 2
-)
 
 // Collect lists npm's versions and reads defaults: first those that the verdict needs, and then
 // history. It runs after GitHub's releases are stored. A source that fails is recorded as
@@ -186,7 +174,7 @@ func (f *fetcher) planStatus(r release.Release) flip.Status {
 	return status
 }
 
-// failure says why a needed stable or beta is unread. One that upstream does not serve is a gap, and no failure.
+// failure says why a needed release is unread. One that upstream does not serve is a gap, and no failure.
 func (f *fetcher) failure(needed release.List) error {
 	for _, r := range needed {
 		reading, tried := f.reading(r)
@@ -195,108 +183,4 @@ func (f *fetcher) failure(needed release.List) error {
 		}
 	}
 	return nil
-}
-
-// fill reads history within the budget.
-func (f *fetcher) fill(ctx context.Context) error {
-	rested := f.job.Now.Sub(f.readings.FilledAt).Abs() >= fillEvery
-	if f.outages > 0 || !rested && !f.job.All && len(f.tried) == 0 {
-		return nil
-	}
-	timeline := f.timeline(f.project.Releases)
-	timeline.Status = f.planStatus
-	f.downloaded, f.requests = 0, 0
-	if !f.hasBudget() || !f.hasWork(timeline) {
-		return f.err
-	}
-	if err := f.follow(ctx, timeline.NextForKeys, func() bool { return true }); err != nil {
-		return err
-	}
-	started := time.Now()
-	if err := f.follow(ctx, timeline.Next, func() bool { return f.job.All || time.Since(started) < maxFillTime }); err != nil {
-		return err
-	}
-	return f.update(func(*store.Tx) error {
-		f.readings.FilledAt = f.job.Now
-		return nil
-	})
-}
-
-func (f *fetcher) hasBudget() bool {
-	return f.job.All || f.downloaded/1e6 < int64(*f.job.Config.Defaults.BudgetMB) && f.requests < maxRequests
-}
-
-// hasWork is cached, so that a complete history costs a run next to nothing.
-func (f *fetcher) hasWork(timeline flip.Timeline) bool {
-	return cached(f.Shelf, plans, f.timelineStamp(timeline), func() bool {
-		_, forKeys := timeline.NextForKeys()
-		_, forHistory := timeline.Next()
-		return forKeys || forHistory
-	})
-}
-
-func (f *fetcher) follow(ctx context.Context, next func() (release.Release, bool), hasTime func() bool) error {
-	for f.err == nil && f.outages < maxOutages && f.hasBudget() && hasTime() {
-		r, found := next()
-		if !found {
-			break
-		}
-		if err := f.fetch(ctx, r); err != nil {
-			return err
-		}
-	}
-	return f.err
-}
-
-// listFor is how long npm's list of versions is trusted while GitHub shows nothing new. Starting npm takes longer than all the rest of a quiet run.
-const listFor = 15 * time.Minute
-
-func (f *fetcher) list(ctx context.Context) error {
-	p, now := f.project, f.job.Now
-	state := p.Facts.Sources[fact.SourcePackages]
-	age := now.Sub(state.AnsweredAt)
-	isNew := func(r release.Release) bool {
-		return r.Published() && !r.OnNPM && r.PublishedAt.After(state.AnsweredAt.Add(-listFor))
-	}
-	if p.Profile.Package == "" || !state.Stale() && age >= 0 && age < listFor && !slices.ContainsFunc(p.Releases, isNew) {
-		return nil
-	}
-	f.job.Progress.Doing("listing the versions of " + p.Title + " on npm")
-	packages, failure := f.job.Registry.Versions(ctx, p.Profile.Package)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if failure != nil {
-		f.outages = maxOutages
-	}
-	return f.record(func(facts *fact.Project) {
-		if facts.Record(fact.SourcePackages, now, failure); failure == nil {
-			facts.Packages = packages
-		}
-	})
-}
-
-// forgetSources keeps the sources of a project that is no longer tracked from being shown as old for ever.
-func (f *fetcher) forgetSources() error {
-	_, listed := f.project.Facts.Sources[fact.SourcePackages]
-	if _, read := f.project.Facts.Sources[fact.SourceDefaults]; !listed && !read {
-		return nil
-	}
-	return f.record(func(facts *fact.Project) {
-		delete(facts.Sources, fact.SourcePackages)
-		delete(facts.Sources, fact.SourceDefaults)
-	})
-}
-
-// record changes the project's facts, in the store and in the world.
-func (f *fetcher) record(change func(*fact.Project)) error {
-	p := f.project
-	return f.store.Update(func(tx *store.Tx) (err error) {
-		if p.Facts, err = tx.Project(p.Name); err != nil {
-			return err
-		}
-		change(&p.Facts)
-		p.Releases = release.Join(p.Facts, p.Profile, f.job.Now)
-		return tx.SetProject(p.Name, p.Facts)
-	})
 }
