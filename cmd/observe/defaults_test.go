@@ -36,6 +36,20 @@ func TestDefaultsDiffOfFoldersNeedsNoConfigOrStore(t *testing.T) {
 	}
 }
 
+func TestWhatCannotBeEvaluatedIsNotRemoved(t *testing.T) {
+	u := newUser(t, nowhere)
+	u.write("old/hermes_cli/config.py", "DEFAULT_CONFIG = {'a': 1, 'b': {'c': 2}, 'd': {'e': 3}}")
+	u.write("old/gateway/display_config.py", "_PLATFORM_DEFAULTS = {'sms': {'dots': 1}}")
+	u.write("old/cli.py", "def load_cli_config():\n    defaults = {'skin': 'plain'}")
+	u.write("new/hermes_cli/config_defaults.py", "DEFAULT_CONFIG = {**unseen(), 'a': 1, 'd': unseen()}")
+	u.write("new/gateway/display_config.py", "_PLATFORM_DEFAULTS = unseen()")
+	var answer flip.Difference
+	u.ask(&answer, "defaults", "diff", "--project", "hermes", "--from", "~/old", "--to", "~/new")
+	if len(answer.Removed)+len(answer.Changes) > 0 || len(answer.Gaps) != 4 {
+		t.Errorf("%+v", answer)
+	}
+}
+
 func TestDefaultsDiffMistakes(t *testing.T) {
 	u := newUser(t, nowhere+"[[project]]\nrepo = 'a/plain'\n[[project]]\nname = 'openclaw'\ndefaults = false")
 	u.write("broken/hermes_cli/config.py", "DEFAULT_CONFIG = {")
