@@ -85,11 +85,7 @@ func (b builder) weeklyCount(id string, projects []active, axis mondays, count f
 	for _, p := range projects {
 		values := axis.values(p.weeks, func(a people.Activity) chart.Value { return known(count(a)) })
 		trend.Series = append(trend.Series, chart.Series{Label: p.Title, Color: p.color, Values: values})
-		if p.recent.Current != nil {
-			n := count(*p.recent.Current)
-			with := words.With{"Project": p.Title, "Days": month, "Against": b.against(n, previous(p.recent, count))}
-			findings = append(findings, finding{b.count(id+".finding", n, with), float64(n)})
-		}
+		findings = append(findings, countFinding(b, id+".finding", p.project, month, p.recent, count)...)
 	}
 	return b.withWeeks(figure{Title: b.word(id + ".title"), Finding: b.foremost(findings)}, trend, whole)
 }
@@ -101,13 +97,14 @@ func (b builder) turnover(p active) figure {
 		{Label: b.word("turnover.new"), Color: p.color, Faint: true, Values: axis.values(p.weeks, func(a people.Activity) chart.Value { return scaled(a.New, 1) })},
 		{Label: b.word("turnover.lapsed"), Color: chart.Muted, Faint: true, Values: axis.values(p.weeks, func(a people.Activity) chart.Value { return scaled(a.Lapsed, -1) })},
 	}}
-	f := figure{Title: b.say("turnover.title", words.With{"Project": p.Title}), Finding: b.word("no_finding")}
-	if a := p.recent.Current; a != nil && a.New != nil && a.Retained != nil {
-		f.Finding = b.say("turnover.finding", words.With{
-			"Days": month, "New": table.Int(*a.New), "Retained": table.Int(*a.Retained), "Before": table.Int(*a.Retained + *a.Lapsed),
-		})
-	}
-	return b.withWeeks(f, trend, whole)
+	findings := findingOf(b, p.recent, func(a people.Activity) finding {
+		if a.New == nil || a.Retained == nil {
+			return finding{}
+		}
+		with := words.With{"Days": month, "Retained": table.Int(*a.Retained), "Before": table.Int(*a.Retained + *a.Lapsed)}
+		return finding{sentence: b.count("turnover.finding", *a.New, with)}
+	})
+	return b.withWeeks(figure{Title: b.say("turnover.title", words.With{"Project": p.Title}), Finding: b.foremost(findings)}, trend, whole)
 }
 
 func (b builder) aiShare(projects []active, axis mondays) figure {
@@ -116,10 +113,12 @@ func (b builder) aiShare(projects []active, axis mondays) figure {
 	for _, p := range projects {
 		values := axis.values(p.weeks, func(a people.Activity) chart.Value { return scaled(a.AIShare, 100) })
 		trend.Series = append(trend.Series, chart.Series{Label: p.Title, Color: p.color, Values: values})
-		if a := p.recent.Current; a != nil && a.AIShare != nil {
-			with := words.With{"Project": p.Title, "Days": month, "Share": table.Percent(*a.AIShare)}
-			findings = append(findings, finding{b.say("ai.finding", with), *a.AIShare})
-		}
+		findings = append(findings, findingOf(b, p.recent, func(a people.Activity) finding {
+			if a.AIShare == nil {
+				return finding{}
+			}
+			return finding{b.say("ai.finding", words.With{"Project": p.Title, "Days": month, "Share": table.Percent(*a.AIShare)}), *a.AIShare}
+		})...)
 	}
 	percent := func(n float64) string { return table.Percent(n / 100) }
 	return b.withWeeks(figure{Title: b.word("ai.title"), Finding: b.foremost(findings)}, trend, percent)

@@ -73,19 +73,20 @@ func (b builder) overlap(pairs []people.Pair, histories []people.PairHistory) fi
 		label := b.title(pairs[i].A) + " ∩ " + b.title(pairs[i].B)
 		trend.Series = append(trend.Series, chart.Series{Label: label, Color: colors[place], Values: append(values, shared(i))})
 	}
-	if len(order) > 0 && shared(order[0]).Known {
+	if len(order) > 0 {
 		f.Finding = b.overlapFinding(pairs[order[0]])
 	}
 	return b.withTrend(f, trend, b.word("column.window_end"), whole)
 }
 
 func (b builder) overlapFinding(pair people.Pair) string {
-	o := pair.Current
-	return b.count("overlap.finding", o.Shared, words.With{
-		"A": b.title(pair.A), "ACount": table.Int(o.ACount), "AShare": maybe(o.AShare, table.Percent),
-		"B": b.title(pair.B), "BCount": table.Int(o.BCount), "BShare": maybe(o.BShare, table.Percent),
-		"Against": b.against(o.Shared, previous(pair.Reading, func(o people.Overlap) int { return o.Shared })),
-	})
+	return b.foremost(findingOf(b, pair.Reading, func(o people.Overlap) finding {
+		return finding{sentence: b.count("overlap.finding", o.Shared, words.With{
+			"A": b.title(pair.A), "ACount": table.Int(o.ACount), "AShare": maybe(o.AShare, table.Percent),
+			"B": b.title(pair.B), "BCount": table.Int(o.BCount), "BShare": maybe(o.BShare, table.Percent),
+			"Against": against(b, pair.Reading, func(o people.Overlap) int { return o.Shared }),
+		})}
+	}))
 }
 
 func (b builder) flow(flows []people.PairFlow) figure {

@@ -89,11 +89,3 @@ func (b builder) cell(v chart.Value, format func(float64) string) string {
 func known(n int) chart.Value { return chart.Value{N: float64(n), Known: true} }
 
 func whole(n float64) string { return table.Int(int(max(n, -n))) }
-
-// previous picks one figure from the window before, if that is known.
-func previous[T any](reading window.Reading[T], pick func(T) int) *int {
-	if reading.Previous == nil {
-		return nil
-	}
-	return new(pick(*reading.Previous))
-}

@@ -119,6 +119,7 @@ func TestAStaleSourceIsAGapAndNeverZero(t *testing.T) {
 	stale.History.Until = stopped
 	stale.History.Commits = slices.DeleteFunc(stale.History.Commits, func(c fact.Commit) bool { return c.At > stopped.Unix() })
 	stale.Facts.Sources[fact.SourceCommits] = fact.State{AnsweredAt: stopped, FailingSince: now, Cause: "rate limit"}
+	stale.Facts.Record(fact.SourceReleases, stopped, nil)
 	doc := parse(t, in)
 
 	commits := figureTitled(t, doc, "Commits a week")
@@ -127,9 +128,8 @@ func TestAStaleSourceIsAGapAndNeverZero(t *testing.T) {
 		[]string{"2026-04-06", "105", "–"},
 		[]string{"2026-03-30", "105", "23 (unfinished)"},
 	)
-	if finding := commits.Find(".finding").Text(); strings.Contains(finding, "Project1") {
-		t.Errorf("old figures are stated as present ones: %s", finding)
-	}
+	wantText(t, commits.Find(".finding"), "As of 2026-03-31: Project1 had 419 commits in 28 days.")
+	wantText(t, figureTitled(t, doc, "Releases over time").Find("svg"), "Project1 (read until 2026-03-31) · stable")
 	wantText(t, doc.Find(".sources .warning"), "commits", "Mar 31 12:40", "rate limit")
 	wantText(t, figureTitled(t, doc, "Contributors, last 90 days"), "only part of the picture")
 }

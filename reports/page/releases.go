@@ -7,6 +7,7 @@ import (
 	"observe/analysis/cadence"
 	"observe/analysis/release"
 	"observe/analysis/version"
+	"observe/internal/fact"
 	"observe/internal/words"
 	"observe/reports/chart"
 	"observe/reports/table"
@@ -62,7 +63,7 @@ func (b builder) timeline() figure {
 			event.Row = f.Table.Add(p.Title+" "+name(r), b.minute(r.PublishedAt), b.word("channel."+channels[channelOf(r)]), flipped)
 			events[channelOf(r)] = append(events[channelOf(r)], event)
 		}
-		b.addLanes(&lanes, p.Title+" · ", events)
+		b.addLanes(&lanes, p.Title+b.unlisted(p)+" · ", events)
 		findings = append(findings, b.releaseFinding(p)...)
 	}
 	if marked {
@@ -103,14 +104,15 @@ func importantFlips(p project) map[string]int {
 
 func (b builder) releaseFinding(p project) []finding {
 	reading := cadence.Measure(p.Project, b.World.Now, month)
-	if reading.Current == nil {
-		return nil
+	return countFinding(b, "timeline.finding", p, month, reading, func(f cadence.Figures) int { return f.Stables })
+}
+
+// unlisted is added to the label of a lane whose end is empty for want of data.
+func (b builder) unlisted(p project) string {
+	if until := p.Facts.Sources[fact.SourceReleases].AnsweredAt; !until.IsZero() && b.World.Now.Sub(until) > oldAfter {
+		return " " + b.say("timeline.until", words.With{"Date": b.date(until)})
 	}
-	stables := reading.Current.Stables
-	return []finding{{b.count("timeline.finding", stables, words.With{
-		"Project": p.Title, "Days": month,
-		"Against": b.against(stables, previous(reading, func(f cadence.Figures) int { return f.Stables })),
-	}), float64(stables)}}
+	return ""
 }
 
 func (b builder) cadence() figure {
@@ -128,10 +130,12 @@ func (b builder) cadence() figure {
 			}
 		}
 		f.Table.Add(append([]string{p.Title}, cells...)...)
-		if reading.Current != nil && reading.Current.MedianGapDays != nil {
-			gap := *reading.Current.MedianGapDays
-			findings = append(findings, finding{b.say("cadence.finding", words.With{"Project": p.Title, "Gap": table.Decimal(gap)}), -gap})
-		}
+		findings = append(findings, findingOf(b, reading, func(f cadence.Figures) finding {
+			if f.MedianGapDays == nil {
+				return finding{}
+			}
+			return finding{b.say("cadence.finding", words.With{"Project": p.Title, "Gap": table.Decimal(*f.MedianGapDays)}), -*f.MedianGapDays}
+		})...)
 	}
 	f.Finding = b.foremost(findings)
 	if !b.crowded() {

@@ -96,8 +96,7 @@ func (b builder) starTotals(projects []starred, days calendar) figure {
 
 func (b builder) starGains(projects []starred, days calendar) figure {
 	trend := chart.Trend{Times: days.times}
-	var findings []finding
-	var surges []finding
+	var findings, surges []finding
 	for _, p := range projects {
 		values := make([]chart.Value, len(days.times))
 		for _, d := range p.daily {
@@ -109,12 +108,7 @@ func (b builder) starGains(projects []starred, days calendar) figure {
 			values[len(values)-1] = chart.Value{N: float64(*today), Known: true, Unfinished: true}
 		}
 		trend.Series = append(trend.Series, chart.Series{Label: p.Title, Color: p.color, Values: values})
-		if gains := p.summary.Gains; gains.Current != nil {
-			findings = append(findings, finding{b.count("stars.gain", gains.Current.Stars, words.With{
-				"Project": p.Title, "Days": week,
-				"Against": b.against(gains.Current.Stars, previous(gains, func(g stars.Gains) int { return g.Stars })),
-			}), float64(gains.Current.Stars)})
-		}
+		findings = append(findings, countFinding(b, "stars.gain", p.project, week, p.summary.Gains, func(g stars.Gains) int { return g.Stars })...)
 		surges = append(surges, b.surge(p)...)
 	}
 	f := figure{Title: b.word("stars.gain_title"), Finding: b.foremost(findings)}

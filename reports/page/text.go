@@ -1,11 +1,8 @@
 package page
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	"observe/analysis/judge"
@@ -62,39 +59,4 @@ func maybe[T any](figure *T, format func(T) string) string {
 		return noFigure
 	}
 	return format(*figure)
-}
-
-// finding is a sentence above a chart, with how much it matters.
-type finding struct {
-	sentence string
-	weight   float64
-}
-
-// mostFindings is how many sentences fit above a chart.
-const mostFindings = 2
-
-// foremost puts the sentences that matter most on a line each. With none, it says that nothing is known.
-func (b builder) foremost(findings []finding) string {
-	if len(findings) > mostFindings {
-		slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.weight, a.weight) })
-		findings = findings[:mostFindings]
-	}
-	var sentences []string
-	for _, f := range findings {
-		sentences = append(sentences, f.sentence)
-	}
-	return cmp.Or(strings.Join(sentences, "\n"), b.word("no_finding"))
-}
-
-// against words a figure beside that of the window before; it is empty if there is none.
-func (b builder) against(current int, previous *int) string {
-	switch {
-	case previous == nil:
-		return ""
-	case current == *previous:
-		return b.word("against.same")
-	case current > *previous:
-		return b.say("against.up", words.With{"Before": table.Int(*previous)})
-	}
-	return b.say("against.down", words.With{"Before": table.Int(*previous)})
 }

@@ -1,0 +1,68 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"observe/analysis/window"
+	"observe/internal/words"
+	"observe/reports/table"
+)
+
+// finding is a sentence above a chart, with how much it matters.
+type finding struct {
+	sentence string
+	weight   float64
+}
+
+// mostFindings is how many sentences fit above a chart.
+const mostFindings = 2
+
+// findingOf words a reading's figures, with their date if they are too old to stand
+// for the present. There is no finding without figures, or if word gives no sentence.
+func findingOf[T any](b builder, reading window.Reading[T], word func(T) finding) []finding {
+	figures := cmp.Or(reading.Current, reading.LastKnown)
+	if figures == nil {
+		return nil
+	}
+	f := word(*figures)
+	if f.sentence == "" {
+		return nil
+	}
+	if reading.Current == nil {
+		f.sentence = b.say("dated", words.With{"Date": b.date(reading.Window.Until), "Sentence": f.sentence})
+	}
+	return []finding{f}
+}
+
+// foremost puts the sentences that matter most on a line each. With none, it says that nothing is known.
+func (b builder) foremost(findings []finding) string {
+	if len(findings) > mostFindings {
+		slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(b.weight, a.weight) })
+		findings = findings[:mostFindings]
+	}
+	var sentences []string
+	for _, f := range findings {
+		sentences = append(sentences, f.sentence)
+	}
+	return cmp.Or(strings.Join(sentences, "\n"), b.word("no_finding"))
+}
+
+// against words a figure beside that of the window before; it is empty if there is none.
+func against[T any](b builder, reading window.Reading[T], pick func(T) int) string {
+	if reading.Previous == nil {
+		return ""
+	}
+	before := pick(*reading.Previous)
+	id := [...]string{"down", "same", "up"}[1+cmp.Compare(pick(*reading.Current), before)]
+	return b.say("against."+id, words.With{"Before": table.Int(before)})
+}
+
+// countFinding states one count of a project over so many days.
+func countFinding[T any](b builder, id string, p project, days int, reading window.Reading[T], pick func(T) int) []finding {
+	return findingOf(b, reading, func(figures T) finding {
+		with := words.With{"Project": p.Title, "Days": days, "Against": against(b, reading, pick)}
+		return finding{b.count(id, pick(figures), with), float64(pick(figures))}
+	})
+}
