@@ -66,11 +66,12 @@ func wantText(t *testing.T, s *goquery.Selection, parts ...string) {
 	}
 }
 
+// TestWording leaves out the reasons for the verdicts, which package prose words.
 func TestWording(t *testing.T) {
 	for _, language := range []words.Language{words.English, words.Korean} {
 		in := ordinary.input()
 		in.Language = language
-		lines := texts(parse(t, in).Find("h1, h2, h3, .finding, p.note, .what, .sources li, summary, .entries span"))
+		lines := texts(parse(t, in).Find("h1, h2, h3, .finding:not(.project *), p.note, .what, .sources li, summary, .entries span"))
 		got, path := strings.Join(lines, "\n")+"\n", "testdata/wording."+string(language)+".txt"
 		if *update {
 			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
@@ -159,6 +160,25 @@ func TestTimesAreInTheUsersZone(t *testing.T) {
 	doc := parse(t, in)
 	wantText(t, doc.Find("header"), "2026-04-15 21:40 KST")
 	wantRows(t, figureTitled(t, doc, "Releases over time"), []string{"Project0 1.28.0", "2026-04-14 09:00", "stable", "1"})
+}
+
+func TestAUserOfAnExtendedLine(t *testing.T) {
+	in := invention{projects: 1, days: 200, commits: 100}.input()
+	p := in.World.Projects[0]
+	p.Facts.Releases, p.Install.Version = nil, "2026.2.33"
+	track := flip.Track{Key: "example.nightly.enabled"}
+	for i, each := range [][2]string{{"v2026.2.1", "false"}, {"v2026.2.33", "false"}, {"v2026.3.1-beta.1", "true"}, {"v2026.3.1", "true"}, {"v2026.2.34", "false"}} {
+		p.Facts.Releases = append(p.Facts.Releases, fact.Release{Tag: each[0], PublishedAt: now.AddDate(0, 0, i-10)})
+		track.Points = append(track.Points, flip.Reading{Tag: each[0], Value: []byte(each[1])})
+	}
+	in.World, in.Flips[p.Name] = in.World.At(now), flip.History{Tracks: []flip.Track{track}}
+	doc := parse(t, decided(in))
+
+	wantText(t, doc.Find(".versions dd"), "2026.2.34", "main line: 2026.3.1")
+	f := figureTitled(t, doc, "Project0 · example.nightly.enabled")
+	wantText(t, f.Find(".finding"), "on since 2026.3.1; it was off in 2026.2.1.")
+	wantText(t, f.Find("text.lane"), "stable\nextended\nbeta")
+	wantRows(t, f, []string{"2026.2.34", "2026-04-09 12:40", "extended", "off"})
 }
 
 func TestALongHistoryKeepsItsImportantFlips(t *testing.T) {
