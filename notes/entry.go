@@ -111,8 +111,10 @@ func (w writer) calls() string {
 		switch {
 		case p.Occasion != "":
 			items = append(items, w.newCall(p))
-		case w.j.Review || w.j.Kind != judge.KindNews || projects[0].Occasion == "":
-			items = append(items, item(w.StandingCall(p), w.standing(p, w.j.Review)...))
+		case w.j.Review:
+			items = append(items, item(w.StandingCall(p), w.standing(p)...))
+		case w.j.Kind != judge.KindNews || projects[0].Occasion == "":
+			items = append(items, item(w.StandingCall(p)))
 		}
 	}
 	return strings.Join(items, "\n")
@@ -120,8 +122,10 @@ func (w writer) calls() string {
 
 func (w writer) newCall(p judge.Project) string {
 	call := w.labelled("call", w.LinkedCall(p.Title, p.Call)+". "+w.Reason(p.Call))
-	// Beside a comparison is the better place for these.
-	below := w.standing(p, p.Defaults == nil && (w.j.Review || p.Occasion == judge.FirstSeen || p.Occasion == judge.NewStable))
+	var below []string
+	if p.Defaults == nil && (w.j.Review || p.Occasion == judge.FirstSeen) { // a comparison states them itself
+		below = w.standing(p)
+	}
 	if w.j.Kind == judge.KindReconstructed { // it is too late for advice
 		return item(call, below...)
 	}

@@ -30,7 +30,6 @@ func (w writer) changes() string {
 			list(w.Releases(p, judge.Removed, judge.Published, judge.Promoted)),
 			w.comparison(p),
 			w.coming(p),
-			list(w.standing(p, p.Defaults != nil)),
 			list(w.Releases(p, judge.OtherLine, judge.Unrecognised)),
 			list([]string{w.Recovered(p)}),
 		)
@@ -47,7 +46,7 @@ func (w writer) comparison(p judge.Project) string {
 		return ""
 	}
 	if len(c.Changes)+len(c.Schemas) == 0 {
-		return item(w.Compared(p.Title, *c))
+		return item(w.Compared(p.Title, *c), w.standing(p)...)
 	}
 	var below []string
 	for _, schema := range c.Schemas {
@@ -56,7 +55,7 @@ func (w writer) comparison(p judge.Project) string {
 	for _, change := range c.Changes {
 		below = append(below, w.Change(change, c.To.Name)+pin(change))
 	}
-	return item(w.Compared(p.Title, *c), append(below, w.Rest(*c))...)
+	return item(w.Compared(p.Title, *c), slices.Concat(below, []string{w.Rest(*c)}, w.standing(p))...)
 }
 
 // pin is the line that keeps the old value, ready to be copied. One that is not inert as it stands is left out.
@@ -79,14 +78,11 @@ func (w writer) coming(p judge.Project) string {
 	return item(w.Say("change.coming", words.With{"Title": w.Text(p.Title)}), below...)
 }
 
-// standing states the always-reported keys, if this is the place for them.
-func (w writer) standing(p judge.Project, here bool) []string {
-	if !here {
-		return nil
-	}
+// standing states the always-reported keys.
+func (w writer) standing(p judge.Project) []string {
 	var lines []string
 	for _, s := range p.Standing {
-		lines = append(lines, w.Standing(p, s))
+		lines = append(lines, w.Standing(s))
 	}
 	return lines
 }
@@ -121,6 +117,9 @@ func (w writer) figures(picture string) string {
 	parts := []string{orgTable(w.rows())}
 	for _, o := range w.j.Overlaps {
 		parts = append(parts, w.Overlap(o))
+	}
+	if w.j.Review && len(w.j.Shifts) == 0 {
+		parts = append(parts, w.Say("shift.none", nil))
 	}
 	if w.j.Review && picture != "" {
 		parts = append(parts, "[[file:"+strings.NewReplacer("[", `\[`, "]", `\]`).Replace(filepath.ToSlash(picture))+"]]")

@@ -16,8 +16,8 @@ import (
 const (
 	// listedChanges is how many changed defaults of one project an entry spells out.
 	listedChanges = 12
-	// listedOutstanding is how many it recalls from earlier entries.
-	listedOutstanding = 3
+	// listedNames is how many it only names: those from earlier entries, and those not compared.
+	listedNames = 3
 )
 
 // hearDefaults finds the changed defaults that no entry has told of.
@@ -57,7 +57,7 @@ func (d *docket) compare(history flip.History) {
 	for _, change := range d.call.Unpinned() {
 		switch {
 		case slices.ContainsFunc(span.Difference.Changes, func(told flip.Change) bool { return told.Key == change.Key }):
-		case len(d.Outstanding) < listedOutstanding:
+		case len(d.Outstanding) < listedNames:
 			d.Outstanding = append(d.Outstanding, Change{Change: fit(change)})
 		default:
 			d.MoreOutstanding++
@@ -99,7 +99,11 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 	if !span.Tracked || span.Verdict == verdict.Current {
 		return nil
 	}
-	c := &Comparison{From: name(d.p, span.From), To: name(d.p, span.To), Gaps: len(span.Difference.Gaps)}
+	c := &Comparison{From: name(d.p, span.From), To: name(d.p, span.To)}
+	c.MoreGaps = max(0, len(span.Difference.Gaps)-listedNames)
+	for _, gap := range span.Difference.Gaps[:len(span.Difference.Gaps)-c.MoreGaps] {
+		c.Gaps = append(c.Gaps, shortKey(gap.Subject))
+	}
 	var important, set []flip.Change
 	for _, change := range span.Difference.Changes {
 		switch {

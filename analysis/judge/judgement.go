@@ -203,9 +203,11 @@ type Comparison struct {
 	Changes []Change            `json:"changes,omitempty"`
 	More    int                 `json:"more,omitempty"`
 	Schemas []flip.SchemaChange `json:"schemas,omitempty"`
-	// Lesser counts the changes of rank 3, and Gaps what could not be compared.
+	// Lesser counts the changes of rank 3.
 	Lesser int `json:"lesser,omitempty"`
-	Gaps   int `json:"gaps,omitempty"`
+	// Gaps are the first of the keys, files and plugins that could not be compared.
+	Gaps     []string `json:"gaps,omitempty"`
+	MoreGaps int      `json:"more_gaps,omitempty"`
 }
 
 // Change is a changed default, with its first versions where they are known.

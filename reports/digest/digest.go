@@ -90,7 +90,7 @@ func changes(v prose.Voice, p judge.Project) []string {
 		items = append(items, v.Schema(schema))
 	}
 	if p.Defaults != nil && len(c.Changes)+len(c.Schemas) == 0 && call.Verdict != verdict.Review {
-		items = append(items, v.Say("digest.no_change", words.With{"Title": v.Text(p.Title), "Version": v.Text(c.From.Name)}))
+		items = append(items, v.Say("digest.no_change", words.With{"Version": v.Text(c.From.Name)}))
 	}
 	flips, rest := reaching(p)
 	for _, change := range flips {
@@ -105,7 +105,7 @@ func changes(v prose.Voice, p judge.Project) []string {
 	}
 	if p.Occasion == judge.FirstSeen {
 		for _, standing := range p.Standing {
-			items = append(items, v.Standing(p, standing))
+			items = append(items, v.Standing(standing))
 		}
 	}
 	return append(items, advice(v, call, flips))

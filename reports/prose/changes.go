@@ -142,8 +142,8 @@ func (v Voice) Outstanding(p judge.Project) string {
 }
 
 // Standing states an always-reported default.
-func (v Voice) Standing(p judge.Project, s judge.Standing) string {
-	with := words.With{"Title": v.Text(p.Title), "Version": v.Text(p.Call.To.Name), "Key": v.Code(s.Key), "Value": v.Value(s.Value)}
+func (v Voice) Standing(s judge.Standing) string {
+	with := words.With{"Key": v.Code(s.Key), "Value": v.Value(s.Value)}
 	id := "standing.is"
 	if s.Unchanged {
 		id = "standing.stays"

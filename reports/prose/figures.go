@@ -64,7 +64,11 @@ func (v Voice) ShiftHeadline(s judge.Shift) string {
 	if s.Rising() {
 		id = "shift." + string(s.Metric) + "_up"
 	}
-	return v.Say(id, words.With{"Title": v.Text(strings.Join(s.Titles, "·"))})
+	title := v.Text(s.Titles[0])
+	if len(s.Titles) > 1 {
+		title = v.Say("shift.pair", words.With{"A": title, "B": v.Text(s.Titles[1])})
+	}
+	return v.Say(id, words.With{"Title": title})
 }
 
 // Shift tells of a real change in a figure.
