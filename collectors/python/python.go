@@ -19,7 +19,7 @@ import (
 
 // These bound the work that a file can cause. What passes them is Unknown.
 const (
-	maxSteps   = 5_000_000
+	maxSteps   = 1_000_000
 	maxLength  = 1 << 16 // of a string or a list
 	maxEntries = 2000    // of a dict
 	maxModules = 24
