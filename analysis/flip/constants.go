@@ -39,10 +39,11 @@ func pairConstants(old, new fact.Defaults, found []pair, keys keyChanges) []pair
 	var pairs []pair
 	for _, here := range after.order {
 		p, changed := unanimousChange(before.at[origin(here, before, after)], after.at[here])
-		explained := func(other pair) bool {
-			return other.sameValues(p) && (other.new.Path == here.path || other.key == keyFedBy(p.new, new))
+		if !changed {
+			continue
 		}
-		if !changed || slices.ContainsFunc(found, explained) {
+		fed := keyFedBy(p.new, new)
+		if slices.ContainsFunc(found, func(other pair) bool { return (other.new.Path == here.path || other.key == fed) && other.sameValues(p) }) {
 			continue
 		}
 		p.key = keyOfOneSide(p, old, new, keys)

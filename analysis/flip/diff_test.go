@@ -85,6 +85,8 @@ func TestRank(t *testing.T) {
 		2 model "acme/one-1" "acme/two-2"
 		3 search.model "one-1" "two-2"
 		2 display.streaming false true
+		2 display.streaming false "partial"
+		3 display.streaming true "partial"
 		1 session.maintenance.maxBytes null 1000
 		2 child_timeout_seconds 600 0
 		2 heartbeat.everyMinutes 60 10

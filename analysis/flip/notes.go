@@ -75,8 +75,9 @@ func (n *notes) mention(c Change) Mention {
 }
 
 // describes reports whether a line has the new value and the subject's words: the last two, or all if there are fewer.
+// A title such as "Session reset default" needs no value.
 func describes(line string, subject []string, hasValue func() bool) bool {
-	return len(subject) > 0 && countIn(line, subject) >= min(len(subject), 2) && hasValue()
+	return len(subject) > 0 && countIn(line, subject) >= min(len(subject), 2) && (hasValue() || strings.Contains(line, subject[0]+" default:"))
 }
 
 // fillerWords say nothing about what a key is for.

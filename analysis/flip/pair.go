@@ -25,6 +25,11 @@ func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed [
 	}
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		o, n := before[key], after[key]
+		if slices.EqualFunc(o, n, func(a, b fact.Default) bool {
+			return a.Form == b.Form && a.In == b.In && a.Symbol == b.Symbol && !pair{old: a, new: b}.differs()
+		}) {
+			continue // as nearly all are
+		}
 		p, changed := runtimeChange(o, n)
 		if changed {
 			pairs = append(pairs, pair{key, p.old, p.new})

@@ -33,6 +33,8 @@ func rank(c Change, newVendor bool) int {
 		return modelRank(old, new)
 	case isQuantity(old, new):
 		return key.quantityRank(old, new, c.Retired)
+	case isRespelled(old, new):
+		return 3
 	case isSwitch(old) && isSwitch(new):
 		return key.switchRank(new)
 	case c.Form != fact.FormWatched && (isText(old) || isText(new)):
@@ -59,7 +61,7 @@ func (k keyWords) has(lists ...string) bool {
 
 func (k keyWords) switchRank(new any) int {
 	mode, isMode := new.(string)
-	closed := new == false || new == nil || strings.Contains(closedModes, " "+mode+" ")
+	closed := isClosed(new)
 	switch {
 	case k.has(guardWords) && (isMode || closed) && mode != "deny":
 		return 1
@@ -71,6 +73,18 @@ func (k keyWords) switchRank(new any) int {
 	return 2
 }
 
+func isClosed(value any) bool {
+	mode, _ := value.(string)
+	return value == false || value == nil || strings.Contains(closedModes, " "+mode+" ")
+}
+
+// isRespelled reports whether a boolean became a mode that is just as on, or just as off.
+func isRespelled(old, new any) bool {
+	wasOn, wasBoolean := old.(bool)
+	_, isMode := new.(string)
+	return wasBoolean && isMode && wasOn != isClosed(new)
+}
+
 // quantityRank ranks a number, where null and 0 are taken for "no limit".
 func (k keyWords) quantityRank(old, new any, retired bool) int {
 	before, _ := old.(float64)
@@ -79,7 +93,7 @@ func (k keyWords) quantityRank(old, new any, retired bool) int {
 	switch {
 	case k.has(deletionWords) && after > 0 && (before <= 0 || after < before):
 		return 1
-	case before <= 0 != (after <= 0), twofold && (retired || k.has(spendingWords, deletionWords)):
+	case before <= 0 != (after <= 0), twofold && (retired || k.has(spendingWords)):
 		return 2
 	}
 	return 3

@@ -24,7 +24,7 @@ func (r *release) codeDefaults() []fact.Default {
 	for _, reading := range r.program.Defaults(entries, newSections(r.keys).guess) {
 		d := fact.Default{Key: reading.Key.Path, Path: reading.Origin.File, Symbol: reading.Origin.Symbol, In: cmp.Or(reading.Origin.Function, reading.In.Name), Form: reading.Form, Value: encode(inUnitOfKey(reading))}
 		switch role := max(roleOf(reading.In.File), roleOf(reading.Origin.File)); {
-		case isDecidedElsewhere(reading), role == bystander, role == installer && d.Form != fact.FormFallback:
+		case isDecidedElsewhere(reading), isPlaceholder(reading.Value), role == bystander, role == installer && d.Form != fact.FormFallback:
 			continue
 		case role == installer:
 			d.Form = fact.FormTemplate
@@ -41,6 +41,12 @@ func isDecidedElsewhere(reading script.Reading) bool {
 	asksIfSet := strings.HasPrefix(name, "has") || strings.HasPrefix(name, "collect") || strings.Contains(name, "Explicit") || strings.HasSuffix(name, "Evidence")
 	return asksIfSet && reading.Form != fact.FormFallback ||
 		strings.HasPrefix(key, "plugins.entries.") && strings.Count(key, ".") == 3 && reading.Key.Name() == "enabled"
+}
+
+// isPlaceholder reports whether a value is only shown in place of one, as "(default)" is.
+func isPlaceholder(value any) bool {
+	text, _ := value.(string)
+	return strings.HasPrefix(text, "(") || strings.HasPrefix(text, "<") || strings.HasPrefix(text, "__")
 }
 
 // role is what a source file's code does with the config.

@@ -146,8 +146,8 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 }
 
 // converted takes the unknown result of a call for a conversion of its first
-// argument, where that is a key or a list to be tidied. A DEFAULT constant among
-// the other arguments is the key's default.
+// argument, where that is a key, a section or a list to be tidied. A DEFAULT
+// constant as the second argument is the key's default.
 func (f *frame) converted(name string, arguments []Value) Value {
 	if len(arguments) == 0 {
 		return Value{}
@@ -159,6 +159,8 @@ func (f *frame) converted(name string, arguments []Value) Value {
 		return f.fallback(first.link.asDerived(), arguments[1])
 	case first.carries() && first.link.takesValue():
 		return Value{link: first.link.asDerived()}
+	case first.carries() && strings.HasSuffix(name, "Config") && (strings.HasPrefix(name, "read") || strings.HasPrefix(name, "parse")) && !first.link.isRoot():
+		return first // a section that was checked
 	case first.kind == list && len(arguments) == 1 && strings.HasPrefix(name, "normalize"):
 		return first
 	}
