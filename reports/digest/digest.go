@@ -59,6 +59,9 @@ func context(v prose.Voice, p judge.Project) string {
 	if v.Settled(c) != "" && p.Occasion != judge.EarlierSettled {
 		parts = append(parts, v.Say("digest.settled", words.With{"Version": v.Text(c.Settled.To.Name), "Verdict": v.Verdict(c.Settled.Verdict)}))
 	}
+	if !c.Tracked {
+		parts = append(parts, v.Say("digest.untracked", nil))
+	}
 	return strings.Join(parts, " · ")
 }
 
