@@ -15,6 +15,8 @@ type Difference struct {
 	// Added and Removed name a whole subtree by its root.
 	Added   []string `json:"added"`
 	Removed []string `json:"removed"`
+	// AddedOn are the new switches that are on unless set, and would have rank 1 had they flipped.
+	AddedOn []string `json:"added_on"`
 	Renamed []Rename `json:"renamed"`
 	// Gaps is what could not be compared: unknown values and lost coverage.
 	Gaps []fact.Gap `json:"gaps"`

@@ -26,6 +26,8 @@ type Context struct {
 type pair struct {
 	key      string // empty when it is not known
 	old, new fact.Default
+	// doubtful is set when the new value may have applied all along.
+	doubtful bool
 }
 
 // Diff compares the defaults that one reader found in two releases.
@@ -41,6 +43,9 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		change.Evidence = context.link(p.new.Path, p.new.Line)
 		change.Notes = notes.mention(change)
 		change.Rank = rank(change, p.old.Vendor != p.new.Vendor)
+		if p.doubtful {
+			change.Rank = max(change.Rank, 3)
+		}
 		changes = append(changes, change)
 	}
 	quietRepeats(changes)
@@ -57,6 +62,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		Changes: changes,
 		Schemas: compareSchemas(old, new, context),
 		Added:   keys.added,
+		AddedOn: addedOn(new, keys, context.AlwaysReport),
 		Removed: keys.removed,
 		Renamed: keys.renamed,
 		Gaps:    append(gaps, computed...),

@@ -51,6 +51,7 @@ func TestDiffPairsValues(t *testing.T) {
 		{"stale reader", `fallback k 1 f; fallback k 1 g`, `fallback k 2 f; fallback k 1 g`, `k 1>2`},
 		{"new reader disagrees", `fallback k 1 f`, `fallback k 1 f; fallback k 2 g`, ``},
 		{"another reader had it", `guard k true f; comparison k false g`, `guard k false f; comparison k false g`, ``},
+		{"most readers had it", `fallback k 1 f; fallback k 2 g; fallback k 2 h`, `fallback k 2 f; fallback k 2 g`, ``},
 		{"help had it", `guard k true f; help k false`, `guard k false f; help k false`, ``},
 		{"late help", `fallback k 2 f; help k 1`, `fallback k 2 f; help k 2`, ``},
 		{"help against code", `fallback k 1 f; help k 1`, `fallback k 1 f; help k 2`, ``},
@@ -102,14 +103,14 @@ func TestRank(t *testing.T) {
 
 func TestRanksInContext(t *testing.T) {
 	d := Diff(
-		invented(`table n 1; template exec.on false; help channels.a.dots true; help channels.b.dots true`),
-		invented(`table n 2; template exec.on true; help channels.a.dots false; help channels.b.dots false`),
+		invented(`table n 1; template exec.on false; help channels.a.dots true; help channels.b.dots true; fallback exec.mode "a" f; fallback exec.mode "b" g`),
+		invented(`table n 2; template exec.on true; help channels.a.dots false; help channels.b.dots false; fallback exec.mode "b" f`),
 		Context{AlwaysReport: []string{"n", "exec.on"}})
 	got := ""
 	for _, c := range d.Changes {
 		got += fmt.Sprintf("%d %s, ", c.Rank, c.Key)
 	}
-	if want := "2 channels.a.dots, 2 n, 3 channels.b.dots, 4 exec.on, "; got != want {
+	if want := "2 channels.a.dots, 2 n, 3 channels.b.dots, 3 exec.mode, 4 exec.on, "; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -135,8 +136,8 @@ func TestKeysCoverageAndSchemas(t *testing.T) {
 	old := invented(`table empty {}; table unread.a 1; fallback engine.size 1 f; fallback cores 4 g; fallback gone.on false a:D; constant - false a:D`)
 	old.Keys, old.Parts = []string{"engine.size", "engine.noise", "gone.on", "gone.b", "plugin.x.a", "plugin.y", "cores"}, []string{"plugin.x"}
 	old.Schemas = map[string]json.RawMessage{"state": []byte("1"), "agent": []byte("5")}
-	new := invented(`table empty.child 1; fallback pump.size 2 f; computed cores null g; constant - true a:D`)
-	new.Keys, new.Renames = []string{"pump.size", "fresh.a", "fresh.b", "plugin.y", "cores"}, map[string]string{"engine": "pump", "ancient": "fresh"}
+	new := invented(`table empty.child 1; comparison fresh.shell true f; comparison fresh.a true f; fallback pump.size 2 f; computed cores null g; constant - true a:D`)
+	new.Keys, new.Renames = []string{"pump.size", "fresh.a", "fresh.shell", "plugin.y", "cores"}, map[string]string{"engine": "pump", "ancient": "fresh"}
 	new.Schemas, new.SchemasPath = map[string]json.RawMessage{"state": []byte("2"), "agent": []byte("5")}, "package.json"
 	new.Gaps = []fact.Gap{{Subject: "unread", Reason: "built by a call"}}
 
@@ -147,6 +148,7 @@ func TestKeysCoverageAndSchemas(t *testing.T) {
 		},
 		Schemas: []SchemaChange{{Name: "state", Old: []byte("1"), New: []byte("2"), Evidence: "package.json"}},
 		Added:   []string{"empty.child", "fresh"},
+		AddedOn: []string{"fresh.shell"},
 		Removed: []string{"gone", "pump.noise"},
 		Renamed: []Rename{{From: "engine", To: "pump"}},
 		Gaps: []fact.Gap{

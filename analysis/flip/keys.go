@@ -83,6 +83,26 @@ func (k keyChanges) isRetired(key string) bool {
 	return slices.ContainsFunc(k.removed, func(root string) bool { return isUnder(key, root) })
 }
 
+// addedOn returns the added keys that arrive switched on, where that widens access, spends or deletes, or is always reported.
+func addedOn(new fact.Defaults, k keyChanges, always []string) []string {
+	found := []string{}
+	for _, d := range new.Values {
+		if string(d.Value) != "true" || d.Key == "" || k.before[d.Key] || slices.Contains(found, d.Key) {
+			continue
+		}
+		isAdded := slices.ContainsFunc(k.added, func(root string) bool { return isUnder(d.Key, root) })
+		matters := wordsOf(d.Key).switchRank(true) == 1 || slices.Contains(always, d.Key)
+		if !isAdded || !matters {
+			continue
+		}
+		if value, _ := ValueOf(new, d.Key); string(value) == "true" {
+			found = append(found, d.Key)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
 // missing returns the roots of the subtrees that are in from and not in other, bar those that are unknown.
 func missing(from, other keySet, unknown []string) []string {
 	roots := []string{}

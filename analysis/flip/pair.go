@@ -32,13 +32,14 @@ func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed [
 		}
 		p, changed := runtimeChange(o, n)
 		if changed {
-			pairs = append(pairs, pair{key, p.old, p.new})
+			p.key = key
+			pairs = append(pairs, p)
 		} else if gap, is := nowComputed(key, o, n); is {
 			computed = append(computed, gap)
 		}
 		t, differs := changeAtOnePlace(o.of(fact.FormTemplate), n.of(fact.FormTemplate))
 		if differs && (!changed || !equal(t.new.Value, p.new.Value)) {
-			pairs = append(pairs, pair{key, t.old, t.new})
+			pairs = append(pairs, pair{key: key, old: t.old, new: t.new})
 		}
 	}
 	return pairs, computed
@@ -79,13 +80,17 @@ func codeChange(o, n readings) (pair, bool) {
 	if p, changed := helpChange(o, n); changed {
 		return p, true
 	}
-	p, changed := unanimousChange(o.code(), n.code())
+	p, changed := changeAtOnePlace(o.code(), n.code())
 	if !changed {
-		p, changed = changeAtOnePlace(o.code(), n.code())
+		p, changed = unanimousChange(o.code(), n.code())
 	}
-	alreadyApplied := o.of(fact.FormFallback, fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0 ||
-		o.of(fact.FormComparison).count(p.new.Value) >= o.code().count(p.old.Value)
-	return p, changed && !alreadyApplied
+	if !changed || o.of(fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0 {
+		return pair{}, false
+	}
+	had, hadOld := o.of(fact.FormFallback, fact.FormComparison).count(p.new.Value), o.code().count(p.old.Value)
+	// Between two fallbacks that disagreed, there is no telling which one the user got.
+	p.doubtful = had == hadOld
+	return p, had < hadOld || p.doubtful && p.old.Form == fact.FormFallback && p.new.Form == fact.FormFallback
 }
 
 // helpChange returns a change in the help text that the code bears out, or at
