@@ -91,7 +91,7 @@ func (t tally) measure(w window.Window) Activity {
 		case identity.Bot:
 			byBots++
 		}
-		if t.isAI(commit.Author) || slices.ContainsFunc(commit.Coauthors, t.isAI) {
+		if t.isAI(commit.Author) || slices.ContainsFunc(t.History.Coauthors(commit), t.isAI) {
 			withAI++
 		}
 	}

@@ -38,13 +38,13 @@ func crowd(projects, commitsEach int) world.World {
 			at := now.Add(-time.Duration((commitsEach-i)*(span/commitsEach)) * time.Second).Unix()
 			author, signature := sign()
 			signature.FirstAuthored = cmp.Or(signature.FirstAuthored, at)
-			commit := fact.Commit{At: at, Author: author}
+			var coauthors []int32
 			if i%8 == 0 {
 				coauthor, signature := sign()
 				signature.FirstCoauthored = cmp.Or(signature.FirstCoauthored, at)
-				commit.Coauthors = []int32{coauthor}
+				coauthors = []int32{coauthor}
 			}
-			history.Commits = append(history.Commits, commit)
+			history.Add(at, author, coauthors...)
 		}
 		w.Projects = append(w.Projects, &world.Project{Name: fmt.Sprint("p", p), History: history})
 	}

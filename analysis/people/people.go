@@ -85,7 +85,7 @@ func (p *project) contributor(signature int32) *identity.Contributor {
 func (p *project) signers(list []*identity.Contributor, commit fact.Commit, coauthors bool) []*identity.Contributor {
 	list = append(list, p.contributor(commit.Author))
 	if coauthors {
-		for _, signature := range commit.Coauthors {
+		for _, signature := range p.History.Coauthors(commit) {
 			list = append(list, p.contributor(signature))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"observe/analysis/people"
 	"observe/analysis/window"
+	"observe/internal/load"
 	"observe/reports/graphml"
 	"observe/reports/signals"
 )
@@ -31,7 +32,7 @@ func showGraph(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	w, err := q.worldWithCommits(1)
+	w, err := q.worldWithCommits(load.Scope{CommitsOnly: true}, 1)
 	if err != nil {
 		return err
 	}

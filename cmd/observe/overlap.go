@@ -44,9 +44,9 @@ func showOverlap(c *cli.Context) error {
 	}
 	var w world.World
 	if asked.History {
-		w, err = q.world(load.Scope{Commits: true})
+		w, err = q.world(load.Scope{Commits: true, CommitsOnly: true})
 	} else {
-		w, err = q.worldWithCommits(2)
+		w, err = q.worldWithCommits(load.Scope{CommitsOnly: true}, 2)
 	}
 	if err != nil {
 		return err

@@ -53,10 +53,11 @@ func questionOf(c *cli.Context) (question, error) {
 	return question{s, days}, err
 }
 
-// worldWithCommits loads the commits of so many windows in a row.
-func (q question) worldWithCommits(windows int) (world.World, error) {
+// worldWithCommits loads a scope, and the commits of so many windows in a row.
+func (q question) worldWithCommits(scope load.Scope, windows int) (world.World, error) {
 	loadUntil := func(end time.Time) (world.World, error) {
-		return q.world(load.Scope{Commits: true, Since: end.UTC().AddDate(0, 0, -windows*q.days)})
+		scope.Commits, scope.Since = true, end.UTC().AddDate(0, 0, -windows*q.days)
+		return q.world(scope)
 	}
 	// The windows end when the commits were last collected, which is seldom more than a week ago.
 	end := q.now.Add(-7 * window.Day)

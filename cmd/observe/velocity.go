@@ -29,7 +29,7 @@ func showVelocity(c *cli.Context) error {
 		return showWeeks(c, q)
 	}
 	// The previous window's retained and lapsed people are measured against a third.
-	w, err := q.worldWithCommits(3)
+	w, err := q.worldWithCommits(load.Scope{}, 3)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func showWeeks(c *cli.Context, q question) error {
 	if c.IsSet("days") {
 		return usagef("--history shows every week since the start; leave out --days")
 	}
-	w, err := q.world(load.Scope{Commits: true})
+	w, err := q.world(load.Scope{Commits: true, CommitsOnly: true})
 	if err != nil {
 		return err
 	}

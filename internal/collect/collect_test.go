@@ -30,7 +30,7 @@ func TestFirstRunStoresEverySource(t *testing.T) {
 		s.equal("tags", len(got.Tags), 4)
 		s.equal("a bare tag's date", got.tag("backup/one").Date, start.Add(-day))
 		s.equal("commits", len(got.History.Commits), 240)
-		s.equal("co-authors", len(got.History.Commits[5].Coauthors), 2)
+		s.equal("co-authors", len(got.History.Coauthors(got.History.Commits[5])), 2)
 		s.equal("covered", got.History.Covers(time.Time{}, start), true)
 		s.equal("mailmap", got.History.Mailmap, repo.Files[".mailmap"])
 	})

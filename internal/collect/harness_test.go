@@ -163,7 +163,7 @@ func (s stored) tag(name string) fact.Tag {
 func (s stored) log() (lines []string) {
 	for _, commit := range s.History.Commits {
 		people := []fact.Signature{s.History.Signatures[commit.Author]}
-		for _, coauthor := range commit.Coauthors {
+		for _, coauthor := range s.History.Coauthors(commit) {
 			people = append(people, s.History.Signatures[coauthor])
 		}
 		lines = append(lines, fmt.Sprint(commit.At, people))

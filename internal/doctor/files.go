@@ -39,7 +39,7 @@ func (p patient) storeRecords(context.Context) []Finding {
 func (p patient) note(context.Context) []Finding {
 	const mend = "make it writable, or change note.path"
 	// The store has a check of its own.
-	entries, _ := store.Get(p.store, (*store.Tx).Entries)
+	entries, _ := store.Get(p.store, (*store.Tx).Headlines)
 	configured, _ := run.Note(p.config, p.store)
 	pending := len(slices.DeleteFunc(entries, func(e fact.Entry) bool { return !e.Pending }))
 	path, err := configured.Locate()

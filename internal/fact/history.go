@@ -14,6 +14,26 @@ type History struct {
 	Signatures []Signature
 	// Commits is ordered by committer date, oldest first.
 	Commits []Commit
+	// CoauthorLists holds the co-authors of all commits, each list after its length.
+	CoauthorLists []int32
+}
+
+// Add appends a commit. Its author and co-authors index Signatures.
+func (h *History) Add(at int64, author int32, coauthors ...int32) {
+	commit := Commit{At: at, Author: author}
+	if len(coauthors) > 0 {
+		commit.CoauthorsAt = int32(len(h.CoauthorLists)) + 1
+		h.CoauthorLists = append(append(h.CoauthorLists, int32(len(coauthors))), coauthors...)
+	}
+	h.Commits = append(h.Commits, commit)
+}
+
+// Coauthors returns the co-authors of one of the history's commits. They index Signatures.
+func (h *History) Coauthors(commit Commit) []int32 {
+	if commit.CoauthorsAt == 0 {
+		return nil
+	}
+	return h.CoauthorLists[commit.CoauthorsAt:][:h.CoauthorLists[commit.CoauthorsAt-1]]
 }
 
 // Coverage says which commits have been collected.
@@ -58,11 +78,12 @@ type Signature struct {
 	FirstCoauthored int64
 }
 
-// Commit is a commit as analysis reads it. Author and Coauthors index History.Signatures.
+// Commit is a commit as analysis reads it. Millions are held at once, so it is small and has no pointer.
 type Commit struct {
-	At        int64 // committer date, Unix seconds
-	Author    int32
-	Coauthors []int32
+	At     int64 // committer date, Unix seconds
+	Author int32 // indexes History.Signatures
+	// CoauthorsAt is where its list starts in History.CoauthorLists; zero for none.
+	CoauthorsAt int32
 }
 
 // LoggedCommit is a commit as a collector hands it over.

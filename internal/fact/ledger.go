@@ -14,10 +14,10 @@ type Entry struct {
 	// Headline is the call, as plain text.
 	Headline string `json:"headline"`
 	// HistoryLine and Org are the two insertions, with "\n" line ends.
-	HistoryLine string `json:"history_line"`
-	Org         string `json:"org"`
+	HistoryLine string `json:"history_line,omitempty"`
+	Org         string `json:"org,omitempty"`
 	// Judgement is the structured form that the texts were rendered from.
-	Judgement json.RawMessage `json:"judgement"`
+	Judgement json.RawMessage `json:"judgement,omitempty"`
 	// Pending is set until the entry has reached the note.
 	Pending bool `json:"pending,omitempty"`
 }

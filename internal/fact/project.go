@@ -8,14 +8,14 @@ import "time"
 // release notes and its defaults, which are large and are loaded on their own.
 type Project struct {
 	Repository Repository `json:"repository"`
-	Releases   []Release  `json:"releases"`
+	Releases   []Release  `json:"releases,omitempty"`
 	// Upheavals are the times that the repository itself changed, oldest first.
 	Upheavals []Upheaval `json:"upheavals,omitempty"`
 	// ReleasesTruncated is set when GitHub would not list the oldest releases.
 	ReleasesTruncated bool      `json:"releases_truncated,omitempty"`
-	Tags              []Tag     `json:"tags"`
-	Packages          []Package `json:"packages"`
-	StarDays          []StarDay `json:"star_days"`
+	Tags              []Tag     `json:"tags,omitempty"`
+	Packages          []Package `json:"packages,omitempty"`
+	StarDays          []StarDay `json:"star_days,omitempty"`
 	// Snapshots are our own star counts, oldest first.
 	Snapshots []Snapshot       `json:"-"`
 	Sources   map[Source]State `json:"sources"`

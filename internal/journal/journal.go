@@ -31,7 +31,7 @@ func Reconstruct(st *store.Store, w world.World, style notes.Style, since time.T
 	if !slices.ContainsFunc(w.Projects, func(p *world.Project) bool { return len(p.Facts.Sources) > 0 }) {
 		return nil, ErrNoHistory
 	}
-	ledger, err := store.Get(st, (*store.Tx).Entries)
+	ledger, err := store.Get(st, (*store.Tx).Headlines)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func Reconstruct(st *store.Store, w world.World, style notes.Style, since time.T
 // One that is there already stays as it is, even if the user has deleted it from the note.
 func Record(st *store.Store, entries []fact.Entry) (added int, err error) {
 	err = st.Update(func(tx *store.Tx) error {
-		ledger, err := tx.Entries()
+		ledger, err := tx.Headlines()
 		if err != nil {
 			return err
 		}

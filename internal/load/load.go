@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"observe/analysis/release"
 	"observe/analysis/world"
 	"observe/collectors/install"
@@ -19,6 +21,8 @@ type Scope struct {
 	// Commits loads the histories, from Since on.
 	Commits bool
 	Since   time.Time
+	// CommitsOnly leaves out the releases and the stars.
+	CommitsOnly bool
 	// Installs looks at the user's own copies of the projects.
 	Installs bool
 }
@@ -32,29 +36,41 @@ func World(cfg *config.Config, st *store.Store, now time.Time, scope Scope) (wor
 	if scope.Projects == nil {
 		scope.Projects = cfg.Projects
 	}
+	w.Projects = make([]*world.Project, len(scope.Projects))
 	err := st.View(func(tx *store.Tx) (err error) {
-		for _, configured := range scope.Projects {
+		var loading errgroup.Group
+		for i, configured := range scope.Projects {
 			p := &world.Project{Name: configured.Name, Title: configured.Title(), Profile: configured.Profile, Settle: cfg.Settle.Duration}
-			if p.Facts, err = tx.Project(p.Name); err != nil {
-				return err
-			}
-			if scope.Commits {
-				if p.History, err = tx.History(p.Name, scope.Since); err != nil {
-					return err
-				}
-			}
-			w.Projects = append(w.Projects, p)
+			w.Projects[i] = p
+			loading.Go(func() error { return scope.read(tx, p, now) })
 		}
 		w.Incidents, err = tx.Incidents()
-		return err
+		return cmp.Or(loading.Wait(), err)
 	})
+	if err != nil {
+		return world.World{}, err
+	}
 	for i, p := range w.Projects {
 		configured := scope.Projects[i]
 		p.URL = cfg.GitHub.WebURL + "/" + cmp.Or(p.Facts.Repository.FullName, configured.Repo)
-		p.Releases = release.Join(p.Facts, p.Profile, now)
 		if scope.Installs {
 			p.Install = install.Find(p.Profile, configured.Running, configured.Settings)
 		}
 	}
-	return w, err
+	return w, nil
+}
+
+func (scope Scope) read(tx *store.Tx, p *world.Project, now time.Time) (err error) {
+	facts := tx.Project
+	if scope.CommitsOnly {
+		facts = tx.Overview
+	}
+	if p.Facts, err = facts(p.Name); err != nil {
+		return err
+	}
+	p.Releases = release.Join(p.Facts, p.Profile, now)
+	if scope.Commits {
+		p.History, err = tx.History(p.Name, scope.Since)
+	}
+	return err
 }

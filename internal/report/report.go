@@ -72,7 +72,7 @@ func Recall(st *store.Store, w world.World) (Input, error) {
 	in := Input{Calls: map[string]verdict.Call{}}
 	var memory judge.Memory
 	err := st.View(func(tx *store.Tx) (err error) {
-		if in.Entries, err = tx.Entries(); err != nil {
+		if in.Entries, err = tx.Headlines(); err != nil {
 			return err
 		}
 		memory, err = tx.Memory()

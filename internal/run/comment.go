@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"observe/internal/fact"
 	"observe/internal/opinion"
@@ -14,10 +15,16 @@ import (
 
 // comment adds the second opinion to the run's entry, if one is configured, and
 // keeps each role's message. A failure costs only the commentary.
-func (r *run) comment(ctx context.Context, earlier []fact.Entry) {
+func (r *run) comment(ctx context.Context) {
 	if r.Entry == nil || len(r.Config.Opinion.Owner) == 0 {
 		return
 	}
+	ledger, err := store.Get(r.store, (*store.Tx).Entries)
+	if err != nil {
+		r.Remarks = append(r.Remarks, err)
+		return
+	}
+	earlier := slices.DeleteFunc(ledger, func(entry fact.Entry) bool { return entry.ID == r.Entry.ID })
 	said, err := opinion.Ask(ctx, r.Config.Opinion, opinion.Brief{Entry: *r.Entry, Earlier: earlier, Language: r.Config.Language})
 	if err == nil {
 		r.Entry.Org += notes.Commentary(r.Config.Language, said.Text)

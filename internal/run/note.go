@@ -28,7 +28,7 @@ func Note(cfg *config.Config, st *store.Store) (file.Note, error) {
 // WritePending writes the entries that have not reached the note. Call it inside
 // Locked. An entry is written once: what the user then does with it is their affair.
 func WritePending(cfg *config.Config, st *store.Store) error {
-	entries, err := store.Get(st, (*store.Tx).Entries)
+	entries, err := store.Get(st, (*store.Tx).Headlines)
 	if err != nil {
 		return err
 	}

@@ -25,11 +25,12 @@ func (r *run) record(found findings) error {
 	if err := r.render(found, link); err != nil {
 		return err
 	}
+	if r.Entry == nil {
+		r.quietMemory = &found.memory
+		return nil
+	}
 	err := r.store.Update(func(tx *store.Tx) error {
-		err := tx.SetMemory(found.memory)
-		if r.Entry != nil {
-			err = errors.Join(err, tx.SetEntry(*r.Entry))
-		}
+		err := errors.Join(tx.SetMemory(found.memory), tx.SetEntry(*r.Entry))
 		if r.Digest != nil {
 			r.Digest.Picture = picture
 			err = errors.Join(err, outbox.Add(tx, r.Entry.ID, *r.Digest, r.Now))
@@ -109,5 +110,10 @@ func (r *run) log(took time.Duration, failure error) error {
 	if failure != nil {
 		record.Failure = failure.Error()
 	}
-	return r.store.Update(func(tx *store.Tx) error { return tx.AddRun(record) })
+	return r.store.Update(func(tx *store.Tx) error {
+		if r.quietMemory == nil {
+			return tx.AddRun(record)
+		}
+		return errors.Join(tx.AddRun(record), tx.SetMemory(*r.quietMemory))
+	})
 }

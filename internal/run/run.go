@@ -69,6 +69,8 @@ type run struct {
 	Result
 	store     *store.Store
 	clonesDir string
+	// quietMemory is that of a run with no news. A kill may lose it, so it waits for the run's last write.
+	quietMemory *judge.Memory
 }
 
 func (r *run) do(ctx context.Context) error {
@@ -82,7 +84,7 @@ func (r *run) do(ctx context.Context) error {
 	r.Progress.Done()
 	// The digest goes first, so that no slow agent or locked note can hold it up.
 	delivered := outbox.Deliver(ctx, r.Config, r.store, r.Now, r.Stdout)
-	r.comment(ctx, found.entries)
+	r.comment(ctx)
 	return errors.Join(
 		answered(found.world),
 		delivered,
@@ -97,7 +99,7 @@ type findings struct {
 	world     world.World
 	judgement judge.Judgement
 	memory    judge.Memory
-	// entries is the ledger, oldest first, without the run's own entry.
+	// entries is the ledger's headlines, oldest first, without the run's own entry.
 	entries []fact.Entry
 	// keepDerived stores the comparisons of defaults that were made, for the next run.
 	keepDerived func() error
@@ -107,7 +109,7 @@ type findings struct {
 func (r *run) observe(ctx context.Context) (found findings, err error) {
 	var memory judge.Memory
 	err = r.store.View(func(tx *store.Tx) error {
-		if found.entries, err = tx.Entries(); err != nil {
+		if found.entries, err = tx.Headlines(); err != nil {
 			return err
 		}
 		memory, err = tx.Memory()

@@ -104,7 +104,7 @@ func newest[T any](oldestFirst []T) []T {
 
 func (s *Status) readSources(tx *store.Tx, projects []config.Project) error {
 	for _, p := range projects {
-		facts, err := tx.Project(p.Name)
+		facts, err := tx.Overview(p.Name)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (s *Status) readSources(tx *store.Tx, projects []config.Project) error {
 }
 
 func (s *Status) readUnfinished(tx *store.Tx) error {
-	entries, entriesErr := tx.Entries()
+	entries, entriesErr := tx.Headlines()
 	for _, e := range entries {
 		if e.Pending {
 			s.PendingEntries = append(s.PendingEntries, Entry{e.ID, e.At, e.Headline})

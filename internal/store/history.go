@@ -71,35 +71,32 @@ func (tx *Tx) History(name string, since time.Time) (fact.History, error) {
 	if err != nil {
 		return fact.History{}, err
 	}
-	history := fact.History{Coverage: head.Coverage}
-	if history.Signatures, err = tx.signatures(head.prefix(name)); err != nil {
-		return history, err
-	}
-	var weeks [][]byte
-	err = tx.scan(head.prefix(name)+"rows/", weekKey(weekOf(since.Unix())), func(_ string, item *badger.Item) error {
-		rows, err := item.ValueCopy(nil)
-		weeks = append(weeks, rows)
-		return err
-	})
+	signatures, err := tx.signatures(head.prefix(name))
 	if err != nil {
-		return history, err
+		return fact.History{}, err
 	}
-	history.Commits, err = unpackCommits(len(history.Signatures), weeks...)
+	weeks, err := tx.values(head.prefix(name)+"rows/", weekKey(weekOf(since.Unix())))
+	if err != nil {
+		return fact.History{}, err
+	}
+	history, err := unpackCommits(signatures, weeks...)
+	history.Coverage = head.Coverage
 	return history, err
 }
 
 func (tx *Tx) signatures(prefix string) ([]fact.Signature, error) {
-	var packed []byte
-	err := tx.scan(prefix+"signatures/", "", func(_ string, item *badger.Item) error {
-		return item.Value(func(block []byte) error {
-			packed = append(packed, block...)
-			return nil
-		})
-	})
+	blocks, err := tx.revisions(prefix + "signatures/")
 	if err != nil {
 		return nil, err
 	}
-	return unpackSignatures(packed)
+	signatures := make([]fact.Signature, 0, len(blocks)*signaturesPerBlock)
+	err = tx.scan(prefix+"signatures/", "", func(_ string, item *badger.Item) error {
+		return item.Value(func(block []byte) (err error) {
+			signatures, err = appendSignatures(signatures, block)
+			return err
+		})
+	})
+	return signatures, err
 }
 
 // AddCommits stores those of the commits that are not yet held, and then the coverage.
@@ -209,11 +206,11 @@ func (tx *Tx) planWeek(prefix, week string, logged []*fact.LoggedCommit, table *
 	rowsKey, hashesKey := prefix+"rows/"+week, prefix+"hashes/"+week
 	rows, rowsErr := tx.bytes(rowsKey)
 	hashes, hashesErr := tx.bytes(hashesKey)
-	commits, unpackErr := unpackCommits(len(table.signatures), rows)
+	history, unpackErr := unpackCommits(table.signatures, rows)
 	if err := cmp.Or(rowsErr, hashesErr, unpackErr); err != nil {
 		return Write{}, err
 	}
-	held := make(map[shortHash]bool, len(commits)+len(logged))
+	held := make(map[shortHash]bool, len(history.Commits)+len(logged))
 	for hash := range slices.Chunk(hashes, len(shortHash{})) {
 		held[shortHash(hash)] = true
 	}
@@ -225,11 +222,11 @@ func (tx *Tx) planWeek(prefix, week string, logged []*fact.LoggedCommit, table *
 		if hash := shortHash(whole); !held[hash] {
 			held[hash] = true
 			hashes = append(hashes, hash[:]...)
-			commits = append(commits, table.index(commit))
+			table.add(&history, commit)
 		}
 	}
-	slices.SortFunc(commits, func(a, b fact.Commit) int { return cmp.Compare(a.At, b.At) })
-	rows = packCommits(commits)
+	slices.SortFunc(history.Commits, func(a, b fact.Commit) int { return cmp.Compare(a.At, b.At) })
+	rows = packCommits(&history)
 	return Write{len(rows) + len(hashes), func(tx *Tx) error {
 		return cmp.Or(tx.putBytes(rowsKey, rows), tx.putBytes(hashesKey, hashes))
 	}}, nil

@@ -104,17 +104,19 @@ func TestCommitsWithAbsurdDatesAreKeptInOrder(t *testing.T) {
 
 // Damaged rows give an error or commits that can be looked up, and never a panic.
 func FuzzUnpackRows(f *testing.F) {
-	f.Add(packCommits([]fact.Commit{{At: 5, Author: 1, Coauthors: []int32{0, 2}}}))
+	var seed fact.History
+	seed.Add(5, 1, 0, 2)
+	f.Add(packCommits(&seed))
 	f.Add(packSignatures([]fact.Signature{{Name: "Ann", Email: "ann@example.com", FirstAuthored: 5}}))
 	f.Fuzz(func(t *testing.T, packed []byte) {
-		if signatures, err := unpackSignatures(packed); err == nil {
-			if again, _ := unpackSignatures(packSignatures(signatures)); !cmp.Equal(signatures, again) {
+		if signatures, err := appendSignatures(nil, packed); err == nil {
+			if again, _ := appendSignatures(nil, packSignatures(signatures)); !cmp.Equal(signatures, again) {
 				t.Errorf("%v became %v", signatures, again)
 			}
 		}
-		commits, _ := unpackCommits(3, packed)
-		for _, commit := range commits {
-			for _, who := range append(commit.Coauthors, commit.Author) {
+		history, _ := unpackCommits(make([]fact.Signature, 3), packed)
+		for _, commit := range history.Commits {
+			for _, who := range append([]int32{commit.Author}, history.Coauthors(commit)...) {
 				if who < 0 || who >= 3 {
 					t.Errorf("signature %d of 3", who)
 				}

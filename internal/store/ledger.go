@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 
 	"observe/internal/fact"
@@ -9,15 +11,39 @@ import (
 // keptRuns is how many records of runs are kept.
 const keptRuns = 50
 
+// texts is the bulk of an entry. It is stored apart, so that a run need not read years of it.
+type texts struct {
+	HistoryLine string          `json:"history_line"`
+	Org         string          `json:"org"`
+	Judgement   json.RawMessage `json:"judgement"`
+}
+
 // Entries returns every entry of the ledger, oldest first.
-func (tx *Tx) Entries() ([]fact.Entry, error) {
+func (tx *Tx) Entries() ([]fact.Entry, error) { return tx.entries(true) }
+
+// Headlines is Entries, but only a pending entry comes with its texts and its judgement.
+func (tx *Tx) Headlines() ([]fact.Entry, error) { return tx.entries(false) }
+
+func (tx *Tx) entries(whole bool) ([]fact.Entry, error) {
 	entries, err := list[fact.Entry](tx, "entry/")
+	for i := range entries {
+		if entry := &entries[i]; whole || entry.Pending {
+			var t texts
+			err = cmp.Or(err, tx.get("texts/"+entry.ID, &t))
+			entry.HistoryLine, entry.Org, entry.Judgement = t.HistoryLine, t.Org, t.Judgement
+		}
+	}
 	slices.SortStableFunc(entries, func(a, b fact.Entry) int { return a.At.Compare(b.At) })
 	return entries, err
 }
 
 // SetEntry adds an entry to the ledger, or replaces the one with its ID.
-func (tx *Tx) SetEntry(entry fact.Entry) error { return tx.put("entry/"+entry.ID, entry) }
+func (tx *Tx) SetEntry(entry fact.Entry) error {
+	return cmp.Or(
+		tx.put("entry/"+entry.ID, fact.Entry{ID: entry.ID, At: entry.At, Headline: entry.Headline, Pending: entry.Pending}),
+		tx.put("texts/"+entry.ID, texts{entry.HistoryLine, entry.Org, entry.Judgement}),
+	)
+}
 
 // Runs returns the records of the last runs, oldest first.
 func (tx *Tx) Runs() ([]fact.Run, error) {

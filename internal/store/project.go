@@ -1,42 +1,50 @@
 package store
 
 import (
-	"slices"
+	"cmp"
 
 	"observe/internal/fact"
 )
 
-// Project returns a project's facts, with its snapshots.
-func (tx *Tx) Project(name string) (fact.Project, error) {
+// published is the long lists of a project, which are stored apart from its other facts.
+type published struct {
+	Releases []fact.Release `json:"releases"`
+	Tags     []fact.Tag     `json:"tags"`
+	Packages []fact.Package `json:"packages"`
+}
+
+// Overview returns a project's facts without its releases, tags, packages and stars.
+func (tx *Tx) Overview(name string) (fact.Project, error) {
 	var project fact.Project
-	if err := tx.get("project/"+name, &project); err != nil {
-		return project, err
-	}
-	months, err := list[[]fact.Snapshot](tx, "snapshots/"+name+"/")
-	project.Snapshots = slices.Concat(months...)
+	err := tx.get("project/"+name, &project)
 	return project, err
+}
+
+// SetOverview replaces what Overview returns, and leaves the rest as it is stored.
+func (tx *Tx) SetOverview(name string, project fact.Project) error {
+	project.Releases, project.Tags, project.Packages, project.StarDays = nil, nil, nil, nil
+	return tx.put("project/"+name, project)
+}
+
+// Project returns all of a project's facts.
+func (tx *Tx) Project(name string) (fact.Project, error) {
+	project, err := tx.Overview(name)
+	var lists published
+	listsErr := tx.get("published/"+name, &lists)
+	days, daysErr := tx.starDays(name)
+	snapshots, snapshotsErr := tx.snapshots(name, "")
+	project.Releases, project.Tags, project.Packages = lists.Releases, lists.Tags, lists.Packages
+	project.StarDays, project.Snapshots = days, snapshots
+	return project, cmp.Or(err, listsErr, daysErr, snapshotsErr)
 }
 
 // SetProject replaces a project's facts, apart from its snapshots.
 func (tx *Tx) SetProject(name string, project fact.Project) error {
-	return tx.put("project/"+name, project)
-}
-
-// AddSnapshot records a count of stars. It replaces one taken at the same instant.
-func (tx *Tx) AddSnapshot(name string, snapshot fact.Snapshot) error {
-	snapshot.At = snapshot.At.UTC()
-	key := "snapshots/" + name + "/" + snapshot.At.Format("2006-01")
-	var month []fact.Snapshot
-	if err := tx.get(key, &month); err != nil {
-		return err
-	}
-	i, found := slices.BinarySearchFunc(month, snapshot, func(a, b fact.Snapshot) int { return a.At.Compare(b.At) })
-	if found {
-		month[i] = snapshot
-	} else {
-		month = slices.Insert(month, i, snapshot)
-	}
-	return tx.put(key, month)
+	return cmp.Or(
+		tx.SetOverview(name, project),
+		tx.put("published/"+name, published{project.Releases, project.Tags, project.Packages}),
+		tx.setStarDays(name, project.StarDays),
+	)
 }
 
 // Notes returns the notes of the GitHub release with that tag.

@@ -12,7 +12,7 @@ import (
 //	signatures  for each: first authored, first co-authored, name, address; a text is its length and its bytes
 //	rows        the number of commits; for each: seconds since the one before, author, number of co-authors, co-authors
 
-var errDamagedRows = errors.New("the stored commits are damaged")
+var errDamagedRows = errors.New("the stored rows are damaged")
 
 // signatureTable gives each name and address a number that never changes.
 type signatureTable struct {
@@ -28,16 +28,18 @@ func newSignatureTable(signatures []fact.Signature) *signatureTable {
 	return table
 }
 
-func (t *signatureTable) index(logged *fact.LoggedCommit) fact.Commit {
+// add appends a commit to a history, and takes note of who signed it.
+func (t *signatureTable) add(history *fact.History, logged *fact.LoggedCommit) {
 	// Zero stands for "never" in a signature, so no commit may have that date.
-	commit := fact.Commit{At: max(logged.At, 1), Author: t.number(logged.Author)}
-	lower(&t.signatures[commit.Author].FirstAuthored, commit.At)
+	at, author := max(logged.At, 1), t.number(logged.Author)
+	lower(&t.signatures[author].FirstAuthored, at)
+	var coauthors []int32
 	for _, ident := range logged.Coauthors {
 		number := t.number(ident)
-		lower(&t.signatures[number].FirstCoauthored, commit.At)
-		commit.Coauthors = append(commit.Coauthors, number)
+		lower(&t.signatures[number].FirstCoauthored, at)
+		coauthors = append(coauthors, number)
 	}
-	return commit
+	history.Add(at, author, coauthors...)
 }
 
 func (t *signatureTable) number(ident fact.Ident) int32 {
@@ -67,30 +69,29 @@ func packSignatures(signatures []fact.Signature) []byte {
 	return packed
 }
 
-func unpackSignatures(packed []byte) ([]fact.Signature, error) {
-	r, whole := unpacker{rest: packed}, string(packed)
+// appendSignatures unpacks one block. It keeps no reference to it.
+func appendSignatures(signatures []fact.Signature, block []byte) ([]fact.Signature, error) {
+	r, whole := unpacker{rest: block}, string(block)
 	text := func() string {
 		length := r.count()
-		start := len(packed) - len(r.rest)
+		start := len(block) - len(r.rest)
 		r.rest = r.rest[length:]
 		return whole[start : start+length]
 	}
-	const usualSize = 40
-	signatures := make([]fact.Signature, 0, len(packed)/usualSize)
 	for len(r.rest) > 0 {
 		signatures = append(signatures, fact.Signature{FirstAuthored: int64(r.next()), FirstCoauthored: int64(r.next()), Name: text(), Email: text()})
 	}
 	return signatures, r.err
 }
 
-func packCommits(commits []fact.Commit) []byte {
-	packed := binary.AppendUvarint(nil, uint64(len(commits)))
+func packCommits(history *fact.History) []byte {
+	packed := binary.AppendUvarint(nil, uint64(len(history.Commits)))
 	var before int64
-	for _, c := range commits {
+	for _, c := range history.Commits {
 		packed = binary.AppendUvarint(packed, uint64(c.At-before))
 		packed = binary.AppendUvarint(packed, uint64(c.Author))
-		packed = binary.AppendUvarint(packed, uint64(len(c.Coauthors)))
-		for _, coauthor := range c.Coauthors {
+		packed = binary.AppendUvarint(packed, uint64(len(history.Coauthors(c))))
+		for _, coauthor := range history.Coauthors(c) {
 			packed = binary.AppendUvarint(packed, uint64(coauthor))
 		}
 		before = c.At
@@ -98,13 +99,13 @@ func packCommits(commits []fact.Commit) []byte {
 	return packed
 }
 
-// unpackCommits joins weeks of rows whose authors are among so many signatures.
-func unpackCommits(signatures int, weeks ...[]byte) ([]fact.Commit, error) {
+// unpackCommits joins weeks of rows into a history with those signatures.
+func unpackCommits(signatures []fact.Signature, weeks ...[]byte) (fact.History, error) {
 	total := 0
 	for _, rows := range weeks {
 		total += (&unpacker{rest: rows}).count()
 	}
-	commits := make([]fact.Commit, 0, total)
+	history := fact.History{Signatures: signatures, Commits: make([]fact.Commit, 0, total)}
 	var coauthors []int32
 	for _, rows := range weeks {
 		if rows == nil {
@@ -114,20 +115,18 @@ func unpackCommits(signatures int, weeks ...[]byte) ([]fact.Commit, error) {
 		var at int64
 		for range r.count() {
 			at += int64(r.next())
-			commit := fact.Commit{At: at, Author: r.below(signatures)}
-			if n := r.count(); n > 0 {
-				for range n {
-					coauthors = append(coauthors, r.below(signatures))
-				}
-				commit.Coauthors = coauthors[len(coauthors)-n : len(coauthors) : len(coauthors)]
+			author := r.below(len(signatures))
+			coauthors = coauthors[:0]
+			for range r.count() {
+				coauthors = append(coauthors, r.below(len(signatures)))
 			}
-			commits = append(commits, commit)
+			history.Add(at, author, coauthors...)
 		}
 		if r.err != nil {
-			return nil, r.err
+			return fact.History{}, r.err
 		}
 	}
-	return commits, nil
+	return history, nil
 }
 
 // unpacker reads varints. After a fault it yields zeros, and err is set.

@@ -7,12 +7,14 @@
 // Format 1 has these keys. A value is Snappy-compressed JSON, unless its file says otherwise.
 //
 //	format                        the format version, as plain digits
-//	project/NAME                  fact.Project
-//	snapshots/NAME/YYYY-MM        []fact.Snapshot
+//	project/NAME                  fact.Project, without the lists that follow
+//	published/NAME                its releases, tags and packages
+//	stars/NAME/...                see stars.go
 //	notes/NAME/TAG                a release's notes
 //	history/NAME                  fact.Coverage and the generation of the commits
 //	commits/NAME/GENERATION/...   see history.go
-//	entry/ID                      fact.Entry
+//	entry/ID                      fact.Entry, without its texts
+//	texts/ID                      its texts and its judgement
 //	state/NAME                    one record of the program's own state
 package store
 

@@ -10,7 +10,7 @@ import (
 	"github.com/klauspost/compress/snappy"
 )
 
-// Tx is one transaction. What is missing reads as its zero value.
+// Tx is one transaction. What is missing reads as its zero value. That of a View is safe for concurrent use.
 type Tx struct {
 	txn *badger.Txn // nil when there is no store yet
 }
@@ -84,6 +84,17 @@ func (tx *Tx) scan(prefix, from string, visit func(key string, item *badger.Item
 		}
 	}
 	return nil
+}
+
+// values returns the stored bytes of the keys that scan visits.
+func (tx *Tx) values(prefix, from string) ([][]byte, error) {
+	var values [][]byte
+	err := tx.scan(prefix, from, func(_ string, item *badger.Item) error {
+		value, err := item.ValueCopy(nil)
+		values = append(values, value)
+		return err
+	})
+	return values, err
 }
 
 // list returns the values under a prefix, in the order of their keys.

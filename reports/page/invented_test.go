@@ -107,13 +107,14 @@ func (v invention) history(random *rand.Rand, index int, start time.Time) fact.H
 	for i := range v.commits {
 		commit := fact.Commit{At: start.Unix() + int64(i)*(now.Unix()-start.Unix())/int64(v.commits)}
 		commit.Author = int32(1 + random.IntN(1+random.IntN(1+i/20)))
+		var coauthors []int32
 		if random.IntN(10) <= index {
-			commit.Coauthors = []int32{0}
+			coauthors = []int32{0}
 		}
 		if author := &h.Signatures[commit.Author]; author.FirstAuthored == 0 {
 			author.FirstAuthored = commit.At
 		}
-		h.Commits = append(h.Commits, commit)
+		h.Add(commit.At, commit.Author, coauthors...)
 	}
 	return h
 }
