@@ -82,16 +82,16 @@ func (t tally) measure(w window.Window) Activity {
 	var active []int32
 	var byBots, withAI int
 	for _, commit := range commits {
-		author := t.Of[commit.Author]
-		switch t.Contributors[author].Kind {
+		author := t.signed[commit.Author]
+		switch author.kind {
 		case identity.Human:
-			if t.authored[author]++; t.authored[author] == 1 {
-				active = append(active, author)
+			if t.authored[author.contributor]++; t.authored[author.contributor] == 1 {
+				active = append(active, author.contributor)
 			}
 		case identity.Bot:
 			byBots++
 		}
-		if t.isAI(commit.Author) || slices.ContainsFunc(t.History.Coauthors(commit), t.isAI) {
+		if author.kind == identity.AI || t.anyAI(t.History.Coauthors(commit)) {
 			withAI++
 		}
 	}
@@ -115,7 +115,9 @@ func (t tally) measure(w window.Window) Activity {
 	return a
 }
 
-func (t tally) isAI(signature int32) bool { return t.contributor(signature).Kind == identity.AI }
+func (p *project) anyAI(signatures []int32) bool {
+	return slices.ContainsFunc(signatures, func(signature int32) bool { return p.signed[signature].kind == identity.AI })
+}
 
 func (t tally) newcomers(active []int32, w window.Window) *int {
 	if !t.hasWholeHistory() {
@@ -134,9 +136,9 @@ func (t tally) newcomers(active []int32, w window.Window) *int {
 func (t tally) turnover(earlier []fact.Commit) (retained, lapsed int) {
 	var seen []int32
 	for _, commit := range earlier {
-		if author := t.Of[commit.Author]; !t.counted[author] && t.Contributors[author].Kind == identity.Human {
-			t.counted[author] = true
-			seen = append(seen, author)
+		if author := t.signed[commit.Author]; !t.counted[author.contributor] && author.kind == identity.Human {
+			t.counted[author.contributor] = true
+			seen = append(seen, author.contributor)
 		}
 	}
 	for _, author := range seen {

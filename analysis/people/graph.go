@@ -3,6 +3,7 @@ package people
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"observe/analysis/identity"
 	"observe/analysis/window"
@@ -76,7 +77,10 @@ func (c *Census) Graph(scope Scope) Graph {
 		g.People[i].Label = profile.Label()
 	}
 	slices.SortFunc(g.People, func(a, b Person) int {
-		return cmp.Or(cmp.Compare(b.Commits, a.Commits), cmp.Compare(a.Label, b.Label), cmp.Compare(a.number, b.number))
+		if a.Commits != b.Commits {
+			return b.Commits - a.Commits
+		}
+		return cmp.Or(strings.Compare(a.Label, b.Label), cmp.Compare(a.number, b.number))
 	})
 	for i, person := range g.People {
 		place[person.number] = int32(i)

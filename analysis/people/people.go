@@ -31,6 +31,22 @@ type project struct {
 	identity.Roster
 	commits []fact.Commit
 	held    window.Held
+	// signed has an entry for each signature.
+	signed []signer
+}
+
+// signer is all that a pass over the commits asks about a signature, close together in memory.
+type signer struct {
+	contributor, person int32
+	kind                identity.Kind
+}
+
+func signersOf(roster identity.Roster) []signer {
+	signed := make([]signer, len(roster.Of))
+	for signature, i := range roster.Of {
+		signed[signature] = signer{i, roster.Contributors[i].Person, roster.Contributors[i].Kind}
+	}
+	return signed
 }
 
 // travellers numbers the people who are in several projects. Few are, and only they can overlap or move.
@@ -58,7 +74,8 @@ func NewCensus(w world.World) *Census {
 	c := &Census{now: w.Now, evidence: directory.Evidence, travellers: findTravellers(directory.Evidence)}
 	for i, p := range w.Projects {
 		held := window.Held{Window: window.Window{From: p.History.From, Until: p.History.Until}, Failing: p.Facts.Sources[fact.SourceCommits].Stale()}
-		c.projects = append(c.projects, project{p, directory.Rosters[i], p.History.Commits[:after(p.History.Commits, w.Now.Unix())], held})
+		commits := p.History.Commits[:after(p.History.Commits, w.Now.Unix())]
+		c.projects = append(c.projects, project{p, directory.Rosters[i], commits, held, signersOf(directory.Rosters[i])})
 	}
 	return c
 }
@@ -94,13 +111,20 @@ func (p *project) signers(list []*identity.Contributor, commit fact.Commit, coau
 
 // eachPerson visits each person who signed one of the commits, once for every commit.
 func (p *project) eachPerson(commits []fact.Commit, coauthors bool, visit func(person int32, at int64)) {
-	var signers []*identity.Contributor
+	var seen []int32
 	for _, commit := range commits {
-		signers = p.signers(signers[:0], commit, coauthors)
-		for i, signer := range signers {
-			same := func(other *identity.Contributor) bool { return other.Person == signer.Person }
-			if signer.Kind == identity.Human && !slices.ContainsFunc(signers[:i], same) {
-				visit(signer.Person, commit.At)
+		author := p.signed[commit.Author]
+		if author.kind == identity.Human {
+			visit(author.person, commit.At)
+		}
+		if !coauthors {
+			continue
+		}
+		seen = append(seen[:0], author.person)
+		for _, signature := range p.History.Coauthors(commit) {
+			if coauthor := p.signed[signature]; coauthor.kind == identity.Human && !slices.Contains(seen, coauthor.person) {
+				seen = append(seen, coauthor.person)
+				visit(coauthor.person, commit.At)
 			}
 		}
 	}

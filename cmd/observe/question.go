@@ -47,8 +47,9 @@ func questionOf(c *cli.Context) (question, error) {
 	if err != nil || days < 1 || days > mostDays {
 		return question{}, usagef("--days: %q will not do; write a whole number from 1 to %d", c.String("days"), mostDays)
 	}
-	// A question keeps nearly all that it allocates and then exits, so collecting garbage often only slows it.
-	debug.SetGCPercent(400)
+	// A question keeps nearly all that it allocates and then exits, so collecting garbage only slows it.
+	debug.SetMemoryLimit(512 << 20)
+	debug.SetGCPercent(-1)
 	s, err := settingOf(c)
 	return question{s, days}, err
 }

@@ -72,7 +72,7 @@ func (p *project) spillNotes() {
 
 // save leaves the failures of an interrupted run out: they say nothing about their sources.
 func (p *project) save(tx *store.Tx, interrupted bool) error {
-	stored, err := tx.Project(p.Name)
+	stored, err := tx.Overview(p.Name)
 	if err != nil {
 		return err
 	}

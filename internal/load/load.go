@@ -61,15 +61,13 @@ func World(cfg *config.Config, st *store.Store, now time.Time, scope Scope) (wor
 }
 
 func (scope Scope) read(tx *store.Tx, p *world.Project, now time.Time) (err error) {
-	facts := tx.Project
 	if scope.CommitsOnly {
-		facts = tx.Overview
+		p.Facts, err = tx.Overview(p.Name)
+	} else {
+		p.Facts, err = tx.Project(p.Name)
+		p.Releases = release.Join(p.Facts, p.Profile, now)
 	}
-	if p.Facts, err = facts(p.Name); err != nil {
-		return err
-	}
-	p.Releases = release.Join(p.Facts, p.Profile, now)
-	if scope.Commits {
+	if err == nil && scope.Commits {
 		p.History, err = tx.History(p.Name, scope.Since)
 	}
 	return err

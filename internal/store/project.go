@@ -10,20 +10,13 @@ import (
 type published struct {
 	Releases []fact.Release `json:"releases"`
 	Tags     []fact.Tag     `json:"tags"`
-	Packages []fact.Package `json:"packages"`
 }
 
-// Overview returns a project's facts without its releases, tags, packages and stars.
+// Overview returns a project's facts without its releases, tags and stars.
 func (tx *Tx) Overview(name string) (fact.Project, error) {
 	var project fact.Project
 	err := tx.get("project/"+name, &project)
 	return project, err
-}
-
-// SetOverview replaces what Overview returns, and leaves the rest as it is stored.
-func (tx *Tx) SetOverview(name string, project fact.Project) error {
-	project.Releases, project.Tags, project.Packages, project.StarDays = nil, nil, nil, nil
-	return tx.put("project/"+name, project)
 }
 
 // Project returns all of a project's facts.
@@ -33,18 +26,15 @@ func (tx *Tx) Project(name string) (fact.Project, error) {
 	listsErr := tx.get("published/"+name, &lists)
 	days, daysErr := tx.starDays(name)
 	snapshots, snapshotsErr := tx.snapshots(name, "")
-	project.Releases, project.Tags, project.Packages = lists.Releases, lists.Tags, lists.Packages
-	project.StarDays, project.Snapshots = days, snapshots
+	project.Releases, project.Tags, project.StarDays, project.Snapshots = lists.Releases, lists.Tags, days, snapshots
 	return project, cmp.Or(err, listsErr, daysErr, snapshotsErr)
 }
 
 // SetProject replaces a project's facts, apart from its snapshots.
 func (tx *Tx) SetProject(name string, project fact.Project) error {
-	return cmp.Or(
-		tx.SetOverview(name, project),
-		tx.put("published/"+name, published{project.Releases, project.Tags, project.Packages}),
-		tx.setStarDays(name, project.StarDays),
-	)
+	lists, days := published{project.Releases, project.Tags}, project.StarDays
+	project.Releases, project.Tags, project.StarDays = nil, nil, nil
+	return cmp.Or(tx.put("project/"+name, project), tx.put("published/"+name, lists), tx.setStarDays(name, days))
 }
 
 // Notes returns the notes of the GitHub release with that tag.

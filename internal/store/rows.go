@@ -71,14 +71,13 @@ func packSignatures(signatures []fact.Signature) []byte {
 
 // appendSignatures unpacks one block. It keeps no reference to it.
 func appendSignatures(signatures []fact.Signature, block []byte) ([]fact.Signature, error) {
-	r, whole := unpacker{rest: block}, string(block)
+	r, whole := unpacker{packed: block}, string(block)
 	text := func() string {
 		length := r.count()
-		start := len(block) - len(r.rest)
-		r.rest = r.rest[length:]
-		return whole[start : start+length]
+		r.read += length
+		return whole[r.read-length : r.read]
 	}
-	for len(r.rest) > 0 {
+	for r.left() > 0 {
 		signatures = append(signatures, fact.Signature{FirstAuthored: int64(r.next()), FirstCoauthored: int64(r.next()), Name: text(), Email: text()})
 	}
 	return signatures, r.err
@@ -103,7 +102,7 @@ func packCommits(history *fact.History) []byte {
 func unpackCommits(signatures []fact.Signature, weeks ...[]byte) (fact.History, error) {
 	total := 0
 	for _, rows := range weeks {
-		total += (&unpacker{rest: rows}).count()
+		total += (&unpacker{packed: rows}).count()
 	}
 	history := fact.History{Signatures: signatures, Commits: make([]fact.Commit, 0, total)}
 	var coauthors []int32
@@ -111,7 +110,7 @@ func unpackCommits(signatures []fact.Signature, weeks ...[]byte) (fact.History, 
 		if rows == nil {
 			continue
 		}
-		r := unpacker{rest: rows}
+		r := unpacker{packed: rows}
 		var at int64
 		for range r.count() {
 			at += int64(r.next())
@@ -131,23 +130,26 @@ func unpackCommits(signatures []fact.Signature, weeks ...[]byte) (fact.History, 
 
 // unpacker reads varints. After a fault it yields zeros, and err is set.
 type unpacker struct {
-	rest []byte
-	err  error
+	packed []byte
+	read   int
+	err    error
 }
 
+func (r *unpacker) left() int { return len(r.packed) - r.read }
+
 func (r *unpacker) next() uint64 {
-	value, size := binary.Uvarint(r.rest)
+	value, size := binary.Uvarint(r.packed[r.read:])
 	if size <= 0 {
 		return r.fail()
 	}
-	r.rest = r.rest[size:]
+	r.read += size
 	return value
 }
 
 // count reads a number of things that follow, each of which takes a byte at least.
 func (r *unpacker) count() int {
 	n := r.next()
-	if n > uint64(len(r.rest)) {
+	if n > uint64(r.left()) {
 		n = r.fail()
 	}
 	return int(n)
@@ -162,6 +164,6 @@ func (r *unpacker) below(limit int) int32 {
 }
 
 func (r *unpacker) fail() uint64 {
-	r.rest, r.err = nil, errDamagedRows
+	r.read, r.err = len(r.packed), errDamagedRows
 	return 0
 }

@@ -98,12 +98,22 @@ func (s *Store) openToWrite(sealed seal, compact bool) (db *badger.DB, done func
 	if db, err = openKnown(s.settings().WithCompactL0OnClose(compact)); err != nil {
 		return nil, nil, err
 	}
+	if compact {
+		dropDeadValues(db)
+	}
 	return db, func() error {
 		if err := db.Close(); err != nil {
 			return err
 		}
 		return s.reseal(sealed)
 	}, nil
+}
+
+// dropDeadValues frees the logs of large values that earlier merges found replaced. What it cannot free only takes room.
+func dropDeadValues(db *badger.DB) {
+	const deadShare = 0.5
+	for db.RunValueLogGC(deadShare) == nil {
+	}
 }
 
 // openKnown opens a store unless it has a later format.

@@ -8,7 +8,7 @@
 //
 //	format                        the format version, as plain digits
 //	project/NAME                  fact.Project, without the lists that follow
-//	published/NAME                its releases, tags and packages
+//	published/NAME                its releases and tags
 //	stars/NAME/...                see stars.go
 //	notes/NAME/TAG                a release's notes
 //	history/NAME                  fact.Coverage and the generation of the commits

@@ -90,21 +90,26 @@ func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 }
 
 func TestRewritingLeavesTheStoreBounded(t *testing.T) {
-	const valueSize, updates = 50 << 10, 5 * maxFlushes
-	s := scratchStore(t)
-	for range updates {
+	// A value over 1 MB goes to a log of its own, which is freed one merge later.
+	for valueSize, mostCopies := range map[int]int{50 << 10: 2 * maxFlushes, 1100 << 10: 3 * maxFlushes} {
+		s := scratchStore(t)
 		value := make([]byte, valueSize)
-		_, _ = rand.Read(value) // it never fails
-		mustUpdate(t, s, func(tx *Tx) error { return tx.putBytes("state/value", value) })
-	}
-	size, left := 0, files(t, s)
-	for name, content := range left {
-		if name != "DISCARD" { // a sparse file of a fixed size
-			size += len(content)
+		for range 5 * maxFlushes {
+			_, _ = rand.Read(value) // it never fails
+			mustUpdate(t, s, func(tx *Tx) error { return tx.putBytes("state/value", value) })
 		}
-	}
-	if size > 2*maxFlushes*valueSize || len(left) > 2*maxFlushes {
-		t.Errorf("%d files of %d bytes hold one value of %d", len(left), size, valueSize)
+		size, left := 0, files(t, s)
+		for name, content := range left {
+			if name != "DISCARD" { // a sparse file of a fixed size
+				size += len(content)
+			}
+		}
+		if size > mostCopies*valueSize || len(left) > mostCopies+maxFlushes {
+			t.Errorf("%d files of %d bytes hold one value of %d", len(left), size, valueSize)
+		}
+		if stored, err := Get(s, func(tx *Tx) ([]byte, error) { return tx.bytes("state/value") }); err != nil || string(stored) != string(value) {
+			t.Errorf("the last value of %d bytes was lost: %v", valueSize, err)
+		}
 	}
 }
 

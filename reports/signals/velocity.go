@@ -3,6 +3,7 @@ package signals
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"observe/analysis/people"
 	"observe/analysis/stars"
@@ -26,14 +27,16 @@ var activityMetrics = []metric[people.Activity]{
 
 // Velocity gives each project's commits, people, releases and stars over the last days, beside the days before.
 func Velocity(w world.World, days int) Answer {
-	census := people.NewCensus(w)
-	csv := table.New(append([]string{"project"}, figureColumns...)...)
-	sources := []fact.Source{fact.SourceCommits, fact.SourceReleases, fact.SourcePackages, fact.SourceStars, fact.SourceStarHistory}
-	return perProject(w, csv, sources, func(p *world.Project) (string, object) {
-		sections := append([]section{
+	measured := measureEach(w, func(p *world.Project, census *people.Census) []section {
+		return append([]section{
 			newSection("commits", "Commits", census.Activity(p.Name, days), activityMetrics),
 			cadenceSection(p, w.Now, days),
 		}, starSections(stars.Measure(p, w.Now, days), w.Now, days)...)
+	})
+	csv := table.New(append([]string{"project"}, figureColumns...)...)
+	sources := []fact.Source{fact.SourceCommits, fact.SourceReleases, fact.SourcePackages, fact.SourceStars, fact.SourceStarHistory}
+	return perProject(w, csv, sources, func(p *world.Project) (string, object) {
+		sections := measured[p]()
 		addFigures(csv, sections, p.Name)
 		fields := sectionsJSON(sections...)
 		fields["days"] = days
@@ -43,11 +46,11 @@ func Velocity(w world.World, days int) Answer {
 
 // Weeks gives each project's commits and people, week by week from its start.
 func Weeks(w world.World) Answer {
-	census := people.NewCensus(w)
+	measured := measureEach(w, func(p *world.Project, census *people.Census) []people.Week { return census.Weeks(p.Name) })
 	metrics := slices.DeleteFunc(slices.Clone(activityMetrics), func(m metric[people.Activity]) bool { return m.name == "commits_per_week" })
 	csv := table.New(append([]string{"project", "week", "partial"}, names(metrics)...)...)
 	return perProject(w, csv, []fact.Source{fact.SourceCommits}, func(p *world.Project) (string, object) {
-		weeks := census.Weeks(p.Name)
+		weeks := measured[p]()
 		rows := seriesTable("WEEK OF", metrics)
 		for _, week := range weeks {
 			plain, shown := values(metrics, &week.Activity)
@@ -59,4 +62,17 @@ func Weeks(w world.World) Answer {
 		}
 		return p.Title + "\n" + rows.String(), object{"weeks": orEmpty(weeks)}
 	})
+}
+
+// measureEach starts to measure all projects side by side, and returns what waits for
+// each. A project's own figures do not depend on the others, so each has a census to itself.
+func measureEach[T any](w world.World, measure func(*world.Project, *people.Census) T) map[*world.Project]func() T {
+	measured := map[*world.Project]func() T{}
+	for _, p := range w.Projects {
+		alone := w
+		alone.Projects = []*world.Project{p}
+		measured[p] = sync.OnceValue(func() T { return measure(p, people.NewCensus(alone)) })
+		go measured[p]()
+	}
+	return measured
 }
