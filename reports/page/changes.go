@@ -86,13 +86,15 @@ func (b builder) upgrade(p project) upgrade {
 	if u.Snippet = exact(call.Snippet); u.Snippet != "" {
 		u.SnippetTitle = b.say("upgrade.snippet", words.With{"File": p.Profile.Settings.File})
 	}
+	addedOn := slices.DeleteFunc(slices.Clone(difference.AddedOn), p.hasSet)
 	u.Folds = slices.Concat(
+		b.foldWarnings("upgrade.added_on", addedOn),
 		b.foldChanges("upgrade.set", set),
 		b.foldChanges("upgrade.coming", b.coming(p)),
 		b.foldChanges("upgrade.lesser", lesser),
 		b.foldLines("upgrade.keys", b.keyLines(difference)),
 		b.foldLines("upgrade.leads", difference.Leads),
-		b.foldGaps("upgrade.gaps", gapLines("", difference.Gaps)),
+		b.foldWarnings("upgrade.gaps", gapLines("", difference.Gaps)),
 	)
 	return u
 }
@@ -226,7 +228,7 @@ func (b builder) foldLines(id string, lines []string) []fold {
 	return []fold{f}
 }
 
-func (b builder) foldGaps(id string, lines []string) []fold {
+func (b builder) foldWarnings(id string, lines []string) []fold {
 	folds := b.foldLines(id, lines)
 	for i := range folds {
 		folds[i].Warning = true

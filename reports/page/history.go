@@ -58,7 +58,7 @@ func (b builder) history() history {
 		gaps = append(gaps, gapLines(p.Title+" ", p.flips.Gaps)...)
 	}
 
-	h := history{Finding: b.word("history.none"), Filters: b.filters(), Folds: b.foldGaps("history.gaps", gaps)}
+	h := history{Finding: b.word("history.none"), Filters: b.filters(), Folds: b.foldWarnings("history.gaps", gaps)}
 	if len(projects.Choices) > 1 {
 		h.Filters = slices.Insert(h.Filters, 0, projects)
 	}
@@ -129,7 +129,7 @@ func (b builder) tracks() []figure {
 func (b builder) track(p project, track flip.Track) figure {
 	f := figure{Title: p.Title + " · " + shown(track.Key, longestText), Note: b.word("track.note")}
 	f.Table.Head = []string{b.word("column.release"), b.word("column.published"), b.word("column.channel"), b.word("column.default")}
-	if verdict.ChangeForUser(flip.Change{Key: track.Key}, p.Project).SetByUser {
+	if p.hasSet(track.Key) {
 		f.Note += " " + b.word("track.set")
 	}
 	lanes := b.newLanes()

@@ -139,6 +139,7 @@ func (v invention) defaults(p *world.Project) defaults {
 	gaps := []fact.Gap{{Subject: "example.plugin" + v.text, Reason: "it left the package" + v.text}}
 	d := defaults{difference: flip.Difference{
 		Changes: changes, Gaps: gaps, Added: []string{"example.added" + v.text}, Leads: []string{"A default changed" + v.text},
+		AddedOn: []string{"example.new.enabled" + v.text, "mine.enabled"},
 		Schemas: []flip.SchemaChange{{Name: "state" + v.text, Old: []byte("21"), New: []byte("22")}},
 	}}
 	stables := p.Releases.Where(release.Release.IsStable)
