@@ -103,7 +103,7 @@ func (p *project) settleHistory(ctx context.Context) {
 		p.coverage, p.memory.TagsETag = reading.coverage, ""
 		p.coverage.Until = p.seenAt
 		p.recordTags(reading.tags)
-		p.facts.Record(fact.SourceCommits, p.Now, nil)
+		p.record(fact.SourceCommits, nil)
 	}
 	if p.storeErr == nil {
 		p.readIdentities(ctx)

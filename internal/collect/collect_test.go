@@ -109,6 +109,9 @@ func TestAnEarlierClockDoesNotBackdateWhatIsSeen(t *testing.T) {
 	got := s.run()
 	s.equal("the second snapshot", got.Snapshots[1], fact.Snapshot{At: serverNow, Stars: 160, Forks: new(1200)})
 	s.equal("the tag was first seen", got.tag("late").Date, serverNow)
+	for source, state := range got.Sources {
+		s.equal(string(source)+" answered", state.AnsweredAt, serverNow)
+	}
 }
 
 func TestTheAuthorMapIsReadWhereItLives(t *testing.T) {

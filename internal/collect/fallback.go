@@ -42,7 +42,7 @@ func (p *project) fallBack(ctx context.Context, gitFailure error) {
 		if err != nil {
 			err = fmt.Errorf("%w, and %w", gitFailure, err)
 		}
-		p.facts.Record(source, p.Now, err)
+		p.record(source, err)
 	}
 	f := &fallback{project: p, dates: map[string]time.Time{}}
 	tags, answer, tagsErr := p.repo.Tags(ctx, p.memory.TagsETag)

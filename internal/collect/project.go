@@ -91,7 +91,7 @@ func (p *project) identify(ctx context.Context) bool {
 		p.overviewErr = fmt.Errorf("%w, so the repository in the config cannot be matched with the stored one", p.overviewErr)
 	}
 	for _, source := range ours {
-		p.facts.Record(source, p.Now, p.overviewErr)
+		p.record(source, p.overviewErr)
 	}
 	return false
 }
@@ -145,11 +145,21 @@ func (p *project) witness(answer github.Answer, happened time.Time) {
 	}
 }
 
+// record notes the outcome of asking a source. An answer holds all up to seenAt, so
+// a run with an earlier clock does not make what is stored look out of date.
+func (p *project) record(source fact.Source, failure error) {
+	at := p.seenAt
+	if failure != nil {
+		at = p.Now
+	}
+	p.facts.Record(source, at, failure)
+}
+
 // readNewest asks for all that a run needs of the API when git answers.
 func (p *project) readNewest(ctx context.Context) {
-	p.facts.Record(fact.SourceReleases, p.Now, p.readReleases(ctx))
-	p.facts.Record(fact.SourceStarHistory, p.Now, p.readStarDays(ctx))
-	p.facts.Record(fact.SourceStars, p.Now, p.takeSnapshot(ctx))
+	p.record(fact.SourceReleases, p.readReleases(ctx))
+	p.record(fact.SourceStarHistory, p.readStarDays(ctx))
+	p.record(fact.SourceStars, p.takeSnapshot(ctx))
 }
 
 // readOlder spends the rest of the project's share on rereading older pages, those that have waited longest first.

@@ -12,7 +12,7 @@ import (
 // recordTags takes a whole listing of the tags.
 func (p *project) recordTags(listed []fact.Tag) {
 	p.facts.Tags = mergeTags(p.facts.Tags, listed, p.facts.Sources[fact.SourceTags].AnsweredAt, p.seenAt)
-	p.facts.Record(fact.SourceTags, p.Now, nil)
+	p.record(fact.SourceTags, nil)
 }
 
 // mergeTags returns every tag that was ever listed, by name. lastListed is zero for a first listing.
