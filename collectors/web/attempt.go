@@ -9,16 +9,14 @@ import (
 	"time"
 )
 
-// timeoutsPerAnswer bounds a whole answer, so that a trickle cannot hold a run.
-const timeoutsPerAnswer = 8
+// bytesPerTimeout is the least that a host must send in each timeout, so that a trickle counts as silence.
+const bytesPerTimeout = 16 << 10
 
 // attempt makes one request and reads all of the answer, so that a body that
 // stalls or breaks off is retried like any other failure.
 func (c *Client) attempt(request *http.Request) (*http.Response, error) {
 	ctx, giveUp := context.WithCancelCause(request.Context())
 	defer giveUp(nil)
-	ctx, release := context.WithTimeoutCause(ctx, timeoutsPerAnswer*c.host.Timeout, errSilent)
-	defer release()
 	silence := time.AfterFunc(c.host.Timeout, func() { giveUp(errSilent) })
 	defer silence.Stop()
 
@@ -49,26 +47,19 @@ type heldBody struct {
 	content []byte
 }
 
-// hold reads a response's body into memory, and calls heard whenever some of it arrives.
+// hold reads a response's body into memory, and calls heard for as long as it keeps arriving.
 func hold(response *http.Response, heard func()) error {
 	const limit = MaxBodyMB << 20
-	arriving := response.Body
-	defer arriving.Close()
-	if response.ContentLength > limit {
-		return errTooLarge
+	defer response.Body.Close()
+	var content bytes.Buffer
+	for max(response.ContentLength, int64(content.Len())) <= limit {
+		heard()
+		if _, err := io.CopyN(&content, response.Body, bytesPerTimeout); errors.Is(err, io.EOF) {
+			response.Body = heldBody{io.NopCloser(&content), content.Bytes()}
+			return nil
+		} else if err != nil {
+			return err
+		}
 	}
-	heard()
-	content, err := io.ReadAll(io.TeeReader(io.LimitReader(arriving, limit+1), listener(heard)))
-	if len(content) > limit {
-		return errTooLarge
-	}
-	response.Body = heldBody{io.NopCloser(bytes.NewReader(content)), content}
-	return err
-}
-
-type listener func()
-
-func (heard listener) Write(p []byte) (int, error) {
-	heard()
-	return len(p), nil
+	return errTooLarge
 }
