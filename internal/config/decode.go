@@ -2,8 +2,11 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"reflect"
+	"regexp"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -24,9 +27,28 @@ func (c *Config) decode(text []byte) error {
 		return c.wrong(strings.Join(first.Key(), "."), "line %d: no such key; %s", line, suggest(first.Key()))
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
-		return c.wrong(strings.Join(malformed.Key(), "."), "line %d: %s", line, explain(malformed))
+		return c.wrong(cmp.Or(strings.Join(malformed.Key(), "."), keyOn(text, line)), "line %d: %s", line, explain(malformed))
 	}
-	return c.wrong("", "%s", strings.TrimPrefix(err.Error(), "toml: "))
+	line := lineOf(text, err)
+	return c.wrong(keyOn(text, line), "line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
+}
+
+// lineOf finds the line of an error that the TOML library gives no place, such as a number for a length of time.
+func lineOf(text []byte, failure error) int {
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	return sort.Search(len(lines), func(n int) bool {
+		err := toml.Unmarshal(bytes.Join(lines[:n], nil), new(Config))
+		return err != nil && err.Error() == failure.Error()
+	})
+}
+
+// keyOn returns the key that a line sets, or nothing.
+func keyOn(text []byte, line int) string {
+	content := bytes.Split(text, []byte("\n"))[line-1]
+	if match := regexp.MustCompile(`^\s*([a-z_.]+)\s*=`).FindSubmatch(content); match != nil {
+		return string(match[1])
+	}
+	return ""
 }
 
 // explain adds the mend to the TOML library's message.
@@ -35,8 +57,11 @@ func explain(err *toml.DecodeError) string {
 	if field := fieldAt(err.Key()); field != nil && strings.HasPrefix(message, "cannot ") {
 		return "write " + spelling(field)
 	}
-	if strings.Contains(message, "escape") || strings.Contains(message, "hex") {
+	switch {
+	case strings.Contains(message, "escape"), strings.Contains(message, "hex"):
 		return message + `; put a path with backslashes in single quotes, like 'C:\notes'`
+	case len(err.Key()) == 0:
+		return message + `; write a line like key = "value", with plain spaces and straight quotes`
 	}
 	return message
 }
@@ -72,6 +97,9 @@ func suggest(key toml.Key) string {
 			return "did you mean " + name + "?"
 		}
 		names = append(names, name)
+	}
+	if field := fieldAt(toml.Key{misspelt}); len(key) > 1 && field != nil && len(fieldsOf(field)) == 0 {
+		return "move it above the first heading"
 	}
 	return "the keys here are " + strings.Join(names, ", ")
 }

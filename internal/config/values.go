@@ -58,6 +58,9 @@ func (c *Config) resolve(key string, path *string) (err error) {
 	if *path == "" {
 		return nil
 	}
+	if strings.HasPrefix(*path, "$") || strings.HasPrefix(*path, "%") {
+		return c.wrong(key, "variables are not expanded; write the whole path, or start it with ~")
+	}
 	if *path, err = Absolute(*path, filepath.Dir(c.Path)); err != nil {
 		return c.wrong(key, "%v; write the whole path", err)
 	}
