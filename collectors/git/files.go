@@ -8,9 +8,12 @@ import (
 	"strings"
 )
 
-// File downloads one file of a commit. It is far dearer than the host of raw
-// files, since git takes all the commit's trees first.
+// File downloads one file of a commit, which is empty if there is no such file. It is
+// far dearer than the host of raw files, since git takes all the commit's trees first.
 func (c Clone) File(ctx context.Context, commit, name string) ([]byte, error) {
+	if listing, err := c.Remote.run(ctx, c.Dir, "", "ls-tree", commit, "--", name); err != nil || len(listing) == 0 {
+		return nil, err
+	}
 	return c.Remote.run(ctx, c.Dir, "", "cat-file", "blob", commit+":"+name)
 }
 

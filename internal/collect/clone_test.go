@@ -116,10 +116,16 @@ defaultBranch = tip
 
 func TestTheMailmapComesThroughGitWhenTheFileHostFails(t *testing.T) {
 	t.Parallel()
-	repo := tool()
-	s := newScene(t, repo)
-	s.hub.Fail(github.Fault{Surface: github.Raw, Status: 429})
-	s.equal("mailmap", s.run().History.Mailmap, repo.Files[".mailmap"])
+	for _, status := range []int{429, 404} {
+		repo := tool()
+		s := newScene(t, repo)
+		s.hub.Fail(github.Fault{Surface: github.Raw, Status: status})
+		s.equal("at first", s.run().History.Mailmap, repo.Files[".mailmap"])
+		s.equal("at the next tip", s.later(day).History.Mailmap, repo.Files[".mailmap"])
+		repo.Files = nil
+		s.hub.Put(repo)
+		s.equal("once it is removed", s.later(day).History.Mailmap, "")
+	}
 }
 
 func TestTheTokenGoesToTheAPIAndGitAloneAndIsNotKept(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 func (p *project) readIdentities(ctx context.Context) {
 	tip := p.coverage.Tip
 	if tip != p.memory.MailmapTip {
-		if text, err := p.readFile(ctx, ".mailmap"); err == nil {
+		expected := p.memory.MailmapTip == "" || p.coverage.Mailmap != ""
+		if text, err := p.readFile(ctx, ".mailmap", expected); err == nil {
 			p.coverage.Mailmap, p.memory.MailmapTip = string(text), tip
 		}
 	}
@@ -53,7 +54,7 @@ func (p *project) readAuthorFolder(ctx context.Context) (map[string]string, erro
 
 func (p *project) readAuthorTable(ctx context.Context) (map[string]string, error) {
 	for _, path := range p.Profile.AuthorMaps {
-		text, err := p.readFile(ctx, path)
+		text, err := p.readFile(ctx, path, false)
 		if logins := raw.Logins(text); err != nil || len(logins) > 0 {
 			return logins, err
 		}
@@ -62,13 +63,17 @@ func (p *project) readAuthorTable(ctx context.Context) (map[string]string, error
 }
 
 // readFile returns a text file at the tip, which is empty if there is no such file.
-func (p *project) readFile(ctx context.Context, path string) ([]byte, error) {
+// The file host denies a private repository's files too, so git is asked for one that is expected.
+func (p *project) readFile(ctx context.Context, path string, expected bool) ([]byte, error) {
 	content, err := p.files.Read(ctx, p.repo.Name, p.coverage.Tip, path)
-	if errors.Is(err, raw.ErrNotFound) {
+	missing := errors.Is(err, raw.ErrNotFound)
+	switch {
+	case missing && !expected:
 		return nil, nil
-	}
-	if err != nil && p.fromGit.failure == nil {
+	case err != nil && p.fromGit.failure == nil:
 		content, err = p.clone().File(ctx, p.coverage.Tip, path)
+	case missing:
+		return nil, nil
 	}
 	if err != nil {
 		return nil, err
