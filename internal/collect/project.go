@@ -18,7 +18,7 @@ const (
 	// to its repository and its newest releases and stars, and the rest to older pages.
 	ordinaryRequests = 6
 	// clockSlack is how far upstream may seem ahead of the run's clock and still be
-	// taken to agree with it. Star days are labels in an unstated time zone.
+	// taken to agree with it.
 	clockSlack = 24 * time.Hour
 )
 
@@ -135,13 +135,13 @@ func (p *project) upheave(kind fact.UpheavalKind, from, to string) bool {
 	return changed
 }
 
-// witness takes note of the time of something that upstream says has happened.
+// witness takes note of the time of the repository's last push.
 // When that is well after Now, as with --now or a clock that jumped back, today's
 // star count was not the count at Now, and must not be stored as if it were.
 // A time that the server's own clock has not reached proves nothing.
-func (p *project) witness(answer github.Answer, happened time.Time) {
-	if happened.After(p.Now.Add(clockSlack)) && happened.After(p.seenAt) && !happened.After(answer.Date) {
-		p.seenAt = happened
+func (p *project) witness(answer github.Answer, pushed time.Time) {
+	if pushed.After(p.Now.Add(clockSlack)) && !pushed.After(answer.Date) {
+		p.seenAt = pushed
 	}
 }
 

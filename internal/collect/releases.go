@@ -59,9 +59,6 @@ func (p *project) releasePages(ctx context.Context) pageReader {
 		case !answer.More || n == lastPage:
 			p.facts.ReleasesTruncated = answer.More
 		}
-		for _, release := range listed {
-			p.witness(answer, release.PublishedAt)
-		}
 		page = listPage{ETag: answer.ETag, More: answer.More}
 		fresh = len(listed) == 0 // a page of drafts says nothing about what follows it
 		for i, release := range listed {

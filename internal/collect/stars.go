@@ -57,11 +57,6 @@ func (p *project) starPages(ctx context.Context) pageReader {
 		case len(days) == 0 && n == 1 && len(p.facts.StarDays) > 0:
 			return last, false, errNoStarDays
 		}
-		for _, day := range days {
-			if day.Gain > 0 {
-				p.witness(answer, day.Day)
-			}
-		}
 		return listPage{ETag: answer.ETag, More: answer.More}, p.mergeStarDays(days, n == 1), nil
 	}
 }

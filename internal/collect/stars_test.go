@@ -67,6 +67,15 @@ func TestAnAnswerThatIsNeverReadyKeepsTheOldData(t *testing.T) {
 	s.equal("requests", len(s.hub.Requests(github.API)), 2+3)
 }
 
+func TestGainsAheadOfTheClockDoNotMoveTheSnapshot(t *testing.T) {
+	t.Parallel()
+	repo := tool()
+	repo.Commits = repo.Commits[:240]
+	s := newScene(t, repo)
+	s.hub.SetNow(start.Add(3 * day))
+	s.equal("taken at", s.run().Snapshots[0].At, start)
+}
+
 func TestADayWithNoStarsIsStoredOnceItHasCome(t *testing.T) {
 	t.Parallel()
 	repo := tool()
