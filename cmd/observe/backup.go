@@ -99,7 +99,7 @@ func importBackup(c *cli.Context) error {
 		if st.Exists() && !c.Bool("force") {
 			return fmt.Errorf("there is a store at %s; --force replaces it", cfg.StoreDir())
 		}
-		if err := saved.Restore(st); err != nil {
+		if err := saved.Restore(cfg, st); err != nil {
 			return err
 		}
 		fmt.Fprintf(c.App.Writer, "Restored the store of %s to %s.\n", saved.At.In(cfg.Zone).Format(time.DateOnly), cfg.StoreDir())

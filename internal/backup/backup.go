@@ -12,6 +12,7 @@ import (
 
 	"observe/internal/config"
 	"observe/internal/outbox"
+	"observe/internal/run"
 	"observe/internal/store"
 	"observe/internal/textfile"
 )
@@ -26,6 +27,9 @@ func Export(cfg *config.Config, st *store.Store, path string, now time.Time) (wi
 		if _, err := Verify(path); errors.Is(err, errNotABackup) {
 			return nil, fmt.Errorf("%s exists and is not a backup; choose another name", path)
 		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, fmt.Errorf("create the backup's folder: %w", err)
 	}
 	var safe []byte
 	if cfg.Path != "" {
@@ -46,8 +50,10 @@ func Export(cfg *config.Config, st *store.Store, path string, now time.Time) (wi
 	return withheld, nil
 }
 
-// Restore makes the backup the store. What was on its way when the backup was made
-// may have arrived since, so its digests are held until the user asks for them.
-func (b *Backup) Restore(st *store.Store) error {
-	return st.Replace(b.records, func(tx *store.Tx) error { return outbox.Hold(tx, "restored from a backup") })
+// Restore makes the backup the store, and sees that nothing is told twice: the digests that were
+// on their way are held until the user asks for them, and what the note has gained since is no news.
+func (b *Backup) Restore(cfg *config.Config, st *store.Store) error {
+	return st.Replace(b.records, func(tx *store.Tx) error {
+		return errors.Join(outbox.Hold(tx, "restored from a backup"), run.MarkRestored(cfg, tx))
+	})
 }

@@ -107,13 +107,15 @@ type findings struct {
 
 // observe collects, analyses and judges. It stores facts, and nothing that the user would see.
 func (r *run) observe(ctx context.Context) (found findings, err error) {
+	var entries []fact.Entry
 	var memory judge.Memory
+	var newest told
 	err = r.store.View(func(tx *store.Tx) error {
-		if found.entries, err = tx.Headlines(); err != nil {
+		if entries, err = tx.Headlines(); err != nil {
 			return err
 		}
 		memory, err = tx.Memory()
-		return err
+		return errors.Join(err, tx.State(toldState, &newest))
 	})
 	if err != nil {
 		return found, err
@@ -121,13 +123,22 @@ func (r *run) observe(ctx context.Context) (found findings, err error) {
 	if err := collect.Run(ctx, collect.Job{Config: r.Config, Store: r.store, Now: r.Now, ClonesDir: r.clonesDir, Progress: r.Progress}); err != nil {
 		return found, err
 	}
-	if err := defaults.Collect(ctx, defaults.Job{Config: r.Config, Store: r.store, Now: r.Now, Progress: r.Progress, Registry: r.Registry, Baseline: memory.Baseline}); err != nil {
+	if memory, err = r.recall(ctx, memory, newest); err != nil {
 		return found, err
 	}
-	if found.world, err = load.World(r.Config, r.store, r.Now, load.Everything); err != nil {
+	found, err = r.judge(ctx, memory, r.Now)
+	found.entries, r.Stale = entries, staleSources(found.world)
+	return found, err
+}
+
+// judge reads the defaults that a judgement at that time needs, and makes it.
+func (r *run) judge(ctx context.Context, memory judge.Memory, at time.Time) (found findings, err error) {
+	if err := defaults.Collect(ctx, defaults.Job{Config: r.Config, Store: r.store, Now: at, Progress: r.Progress, Registry: r.Registry, Baseline: memory.Baseline}); err != nil {
 		return found, err
 	}
-	r.Stale = staleSources(found.world)
+	if found.world, err = load.World(r.Config, r.store, at, load.Everything); err != nil {
+		return found, err
+	}
 	found.keepDerived = defaults.Attach(found.world, r.Config, r.store)
 	found.judgement, found.memory, err = judge.Judge(found.world, memory, judge.Rules{ReviewEvery: r.Config.Note.ReviewEvery.Duration})
 	return found, err
