@@ -108,18 +108,19 @@ func setPause(c *cli.Context, length time.Duration) error {
 	if len(watchdogs) == 0 {
 		return usagef("the config has no [[watchdog]] to %s", c.Command.Name)
 	}
-	until := s.now.Add(length)
-	if err := watchdog.Pause(s.store, watchdogs, s.now, until); err != nil {
-		return err
-	}
 	var names []string
 	for _, w := range watchdogs {
 		names = append(names, w.Name)
 	}
+	until := s.now.Add(length)
+	done := fmt.Sprintf("Leaving %s alone until %s.", strings.Join(names, ", "), table.Minute(until))
 	if length == 0 {
-		fmt.Fprintf(c.App.Writer, "Watching %s again.\n", strings.Join(names, ", "))
+		done, err = fmt.Sprintf("Watching %s again.", strings.Join(names, ", ")), watchdog.Resume(s.config, watchdogs)
 	} else {
-		fmt.Fprintf(c.App.Writer, "Leaving %s alone until %s.\n", strings.Join(names, ", "), table.Minute(until))
+		err = watchdog.Pause(s.config, watchdogs, until)
 	}
-	return nil
+	if err == nil {
+		fmt.Fprintln(c.App.Writer, done)
+	}
+	return err
 }

@@ -89,7 +89,7 @@ func TestWithEveryKindOfTrouble(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer notice.Close()
-	if err := errors.Join(notice.Post(schedule.When{Every: 6 * time.Hour}, hoursAgo(-6)), watchdog.Pause(st, cfg.Watchdogs, now, hoursAgo(-2))); err != nil {
+	if err := errors.Join(notice.Post(schedule.When{Every: 6 * time.Hour}, hoursAgo(-6)), watchdog.Pause(cfg, cfg.Watchdogs, hoursAgo(-2))); err != nil {
 		t.Fatal(err)
 	}
 	compare(t, "troubled", cfg, st, now)

@@ -41,8 +41,11 @@ type guard struct {
 	*Watch
 	w config.Watchdog
 	state
-	// spoke is set once it has put a message in the outbox.
-	spoke bool
+	// said is the message of this check, if it has one.
+	said *message
+	// storeFault is why the store could not be read or written, and hasTurn whether this check may act all the same.
+	storeFault error
+	hasTurn    bool
 }
 
 // check sees a gateway that is down through its grace time, its restart and its recovery.
@@ -52,8 +55,8 @@ func (g *guard) check(ctx context.Context) error {
 	if g.conditionOf(e).down() && (!g.Told || g.obstacle(e) == noObstacle) {
 		e = g.awaitGrace(ctx, e)
 	}
-	if paused, err := g.paused(g.w); paused || err != nil || ctx.Err() != nil {
-		return cmp.Or(err, ctx.Err())
+	if g.paused() || ctx.Err() != nil {
+		return ctx.Err()
 	}
 
 	condition := g.conditionOf(e)
@@ -62,13 +65,14 @@ func (g *guard) check(ctx context.Context) error {
 	case condition.down():
 		return g.revive(ctx, e, seenAt, changed)
 	case condition == Healthy && g.Outage != nil:
-		return g.recovered(g.now(), true)
+		g.recovered(g.now(), true)
 	case condition == Unknown:
-		return errors.Join(fmt.Errorf("cannot check %s: %w", g.w.Name, e.problem), g.warn(g.unchecked()))
+		g.warn(g.unchecked())
+		return fmt.Errorf("cannot check %s: %w", g.w.Name, e.problem)
 	case condition == Starting && g.now().Sub(g.Since) > max(endlessStart, g.w.StartTime.Duration):
-		return g.warn(g.stillStarting())
+		g.warn(g.stillStarting())
 	case changed:
-		return g.save(nil)
+		g.save(nil)
 	}
 	return nil
 }
@@ -127,37 +131,43 @@ func (g *guard) revive(ctx context.Context, e *evidence, seenAt time.Time, chang
 		g.Outage = &fact.Incident{Gateway: g.w.Name, Version: version, DownAt: seenAt, Hung: g.Condition == Hung}
 	}
 	if why := g.obstacle(e); why != noObstacle {
-		if g.Told && !changed {
-			return nil
+		if !g.Told || changed {
+			g.giveUp(why)
 		}
-		return g.giveUp(why)
+		return nil
 	}
 
 	// The restart is on disk before it is run, so that a killed check still counts it.
 	g.Restarts, g.Outage.Restarts = append(g.Restarts, g.now()), g.Outage.Restarts+1
 	g.RetryAt = g.now().Add(g.backoff())
-	if err := g.save(nil); err != nil {
-		return err
+	if g.save(nil); !g.mayAct() {
+		return nil
 	}
 	g.Progress.Doing("restarting " + g.w.Name)
 	ended, err := launch(g.Config, g.w)
 	if err != nil {
-		return errors.Join(fmt.Errorf("%s: %w", g.w.Name, err), g.giveUp(cannotLaunch))
+		g.giveUp(cannotLaunch)
+		return fmt.Errorf("%s: %w", g.w.Name, err)
 	}
 	upAt, isReady := g.awaitRecovery(ctx, ended)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case g.Condition == Healthy:
-		return g.recovered(upAt, isReady)
+		g.recovered(upAt, isReady)
 	case g.Condition == Starting: // a later check will see how it ends
-		return g.save(nil)
+		g.save(nil)
+	default:
+		g.RetryAt = g.now().Add(g.backoff())
+		g.giveUp(backingOff)
 	}
-	g.RetryAt = g.now().Add(g.backoff())
-	return g.giveUp(backingOff)
+	return nil
 }
 
 func (g *guard) backoff() time.Duration {
+	if g.storeFault != nil {
+		return time.Hour
+	}
 	return min(firstBackoff<<min(g.Outage.Restarts-1, 4), time.Hour)
 }
 
@@ -192,37 +202,37 @@ func (g *guard) awaitRecovery(ctx context.Context, ended <-chan struct{}) (upAt 
 	return upAt, false
 }
 
-func (g *guard) recovered(upAt time.Time, isReady bool) error {
+func (g *guard) recovered(upAt time.Time, isReady bool) {
 	g.Outage.UpAt = upAt
-	return g.save(g.back(isReady))
+	g.save(g.back(isReady))
 }
 
 // giveUp tells the user, once in an outage, that the gateway stays down.
-func (g *guard) giveUp(why obstacle) error {
-	if g.Told {
-		return g.save(nil)
+func (g *guard) giveUp(why obstacle) {
+	var m *message
+	if !g.Told {
+		g.Told, m = true, g.staysDown(why)
 	}
-	g.Told = true
-	return g.save(g.staysDown(why))
+	g.save(m)
 }
 
 // warn tells the user once of the present condition.
-func (g *guard) warn(m *message) error {
-	if g.Warned {
-		return nil
+func (g *guard) warn(m *message) {
+	if !g.Warned {
+		g.Warned = true
+		g.save(m)
 	}
-	g.Warned = true
-	return g.save(m)
 }
 
 // save stores the state, the outage and a message together, so that a kill can neither lose nor repeat one.
-func (g *guard) save(m *message) error {
+// It is the last step of a check if it has a message.
+func (g *guard) save(m *message) {
 	incident := g.Outage
 	if incident != nil && !incident.UpAt.IsZero() {
 		g.Outage, g.Told, g.RetryAt = nil, false, time.Time{}
 	}
-	g.spoke = g.spoke || m != nil
-	return g.Store.Update(func(tx *store.Tx) (err error) {
+	g.said = m
+	g.storeFault = g.Store.Update(func(tx *store.Tx) (err error) {
 		if incident != nil {
 			err = tx.SetIncident(*incident)
 		}

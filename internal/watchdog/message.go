@@ -1,15 +1,10 @@
 package watchdog
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
-	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/outbox"
 	"observe/internal/store"
@@ -34,7 +29,11 @@ func (m *message) post(tx *store.Tx, now time.Time) error {
 	for n := 2; slices.ContainsFunc(parcels, func(p fact.Parcel) bool { return p.ID == id }); n++ {
 		id = fmt.Sprint(stem, "-", n)
 	}
-	return outbox.Add(tx, id, fact.Digest{Headline: m.headline, Context: m.context, Items: m.items}, now)
+	return outbox.Add(tx, id, m.digest(), now)
+}
+
+func (m *message) digest() fact.Digest {
+	return fact.Digest{Headline: m.headline, Context: m.context, Items: m.items}
 }
 
 func (w *Watch) say(id string, with words.With) string {
@@ -102,53 +101,4 @@ func (g *guard) stillStarting() *message {
 
 func (g *guard) unchecked() *message {
 	return &message{headline: g.say("unchecked", words.With{"Name": title(g.w)}), context: g.say("see_dry_run", nil)}
-}
-
-// deliver sends the outbox if it holds a message of the watchdog's. It passes
-// over a route whose gateway is down, since a hung one would swallow the message.
-// Only a fresh message that cannot leave is an error: gateways switch off a job that keeps failing.
-func (w *Watch) deliver(ctx context.Context, fresh bool) error {
-	route, waiting := &w.Config.Gateway, false
-	err := w.Store.View(func(tx *store.Tx) error {
-		parcels, err := tx.Parcels()
-		waiting = slices.ContainsFunc(parcels, func(p fact.Parcel) bool {
-			return strings.HasPrefix(p.ID, parcelPrefix) && p.DueAt(w.now())
-		})
-		if err != nil || !waiting {
-			return err
-		}
-		summaries, err := Summaries(w.Config, tx, w.now())
-		for i, s := range summaries {
-			if route != nil && s.DownSince != nil && carries(w.Config.Watchdogs[i], *route) {
-				route = route.Fallback
-			}
-		}
-		return err
-	})
-	if err != nil || !waiting {
-		return err
-	}
-	err = errors.New("the message stays in the outbox, since its route is the gateway that is down; [gateway.fallback] would give it another")
-	if route != nil {
-		rerouted := *w.Config
-		rerouted.Gateway = *route
-		err = outbox.Deliver(ctx, &rerouted, w.Store, w.now(), w.Stdout)
-	}
-	if !fresh {
-		return nil // the outbox keeps the cause, and `observe status` shows it
-	}
-	return err
-}
-
-// carries reports whether a route needs the watched gateway to be running.
-func carries(w config.Watchdog, route config.Gateway) bool {
-	if w.Kind != route.Kind || route.Kind == config.KindHermes && route.URL == "" { // `hermes send` needs no gateway
-		return false
-	}
-	if w.Kind != config.KindOpenClaw || w.HealthURL == "" || route.URL == "" {
-		return w.Name == w.Kind || w.Kind == config.KindHkclaw
-	}
-	watched, _ := url.Parse(w.HealthURL) // the config has checked both
-	routed, _ := url.Parse(route.URL)
-	return watched.Port() == routed.Port()
 }

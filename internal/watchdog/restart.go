@@ -16,7 +16,7 @@ const maxLogBytes = 10 << 20
 // launch starts the restart command apart from this process, since the command
 // may become the gateway itself. The channel is closed when it ends.
 func launch(cfg *config.Config, w config.Watchdog) (<-chan struct{}, error) {
-	path, mode := filepath.Join(dir(cfg), w.Name+".log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND
+	path, mode := pathOf(cfg, w.Name+".log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND
 	if info, err := os.Stat(path); err == nil && info.Size() > maxLogBytes {
 		mode |= os.O_TRUNC
 	}

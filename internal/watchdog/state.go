@@ -1,7 +1,7 @@
 package watchdog
 
 import (
-	"maps"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -30,32 +30,17 @@ type state struct {
 
 func stateKey(name string) string { return "watchdog/" + name }
 
-// pausesKey holds the end of each watchdog's pause, by name.
-const pausesKey = "watchdog_pauses"
-
-func pauses(tx *store.Tx) (map[string]time.Time, error) {
-	ends := map[string]time.Time{}
-	return ends, tx.State(pausesKey, &ends)
+// pathOf names a file in the watchdog's folder. That holds each watchdog's lock,
+// whose time is that of its last check, its pause, and the output of its restarts.
+func pathOf(cfg *config.Config, name string) string {
+	return filepath.Join(cfg.DataDir, "watchdog", name)
 }
 
-// dir holds each watchdog's lock, whose time is that of its last check, and the output of its restarts.
-func dir(cfg *config.Config) string { return filepath.Join(cfg.DataDir, "watchdog") }
-
-func lockPath(cfg *config.Config, name string) string { return filepath.Join(dir(cfg), name+".lock") }
-
-// Pause keeps watchdogs from checking and restarting until a time. A time that has passed resumes them.
-func Pause(st *store.Store, watchdogs []config.Watchdog, now, until time.Time) error {
-	return st.Update(func(tx *store.Tx) error {
-		ends, err := pauses(tx)
-		if err != nil {
-			return err
-		}
-		for _, w := range watchdogs {
-			ends[w.Name] = until
-		}
-		maps.DeleteFunc(ends, func(_ string, end time.Time) bool { return !end.After(now) })
-		return tx.SetState(pausesKey, ends)
-	})
+func makeDir(cfg *config.Config) error {
+	if err := os.MkdirAll(pathOf(cfg, ""), 0o700); err != nil {
+		return fmt.Errorf("create the watchdog's folder: %w", err)
+	}
+	return nil
 }
 
 // Summary is what the last check of a gateway found. A time that does not apply is nil.
@@ -70,10 +55,6 @@ type Summary struct {
 
 // Summaries returns one Summary for each configured watchdog. It probes nothing.
 func Summaries(cfg *config.Config, tx *store.Tx, now time.Time) ([]Summary, error) {
-	ends, err := pauses(tx)
-	if err != nil {
-		return nil, err
-	}
 	summaries := []Summary{}
 	for _, w := range cfg.Watchdogs {
 		s := state{Condition: Unknown}
@@ -81,14 +62,14 @@ func Summaries(cfg *config.Config, tx *store.Tx, now time.Time) ([]Summary, erro
 			return nil, err
 		}
 		summary := Summary{Name: w.Name, Condition: s.Condition}
-		if info, err := os.Stat(lockPath(cfg, w.Name)); err == nil {
+		if info, err := os.Stat(pathOf(cfg, w.Name+".lock")); err == nil {
 			summary.CheckedAt = new(info.ModTime().Truncate(time.Second).In(cfg.Zone))
 		}
 		if s.Outage != nil {
 			summary.DownSince = new(s.Outage.DownAt.In(cfg.Zone))
 		}
-		if ends[w.Name].After(now) {
-			summary.PausedUntil = new(ends[w.Name].In(cfg.Zone))
+		if end := pauseEnd(cfg, w.Name); end.After(now) {
+			summary.PausedUntil = new(end.In(cfg.Zone))
 		}
 		summaries = append(summaries, summary)
 	}

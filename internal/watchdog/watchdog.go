@@ -3,6 +3,7 @@
 package watchdog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,38 +38,40 @@ func (w *Watch) now() time.Time {
 // Check looks after gateways, side by side, and then after backups and secrets.
 // A gateway that stays down is no error, since the user has been told.
 func (w *Watch) Check(ctx context.Context, watchdogs []config.Watchdog) error {
-	failures := make([]error, len(watchdogs))
+	if err := makeDir(w.Config); err != nil {
+		return err
+	}
+	failures, storeFaults := make([]error, len(watchdogs)), make([]error, len(watchdogs))
 	var checks sync.WaitGroup
 	for i, watchdog := range watchdogs {
 		checks.Go(func() {
 			g := &guard{Watch: w, w: located(w.Config, watchdog)}
-			if failures[i] = g.checkAlone(ctx); g.spoke {
-				failures[i] = errors.Join(failures[i], w.deliver(ctx, true))
-			}
+			failures[i] = errors.Join(g.checkAlone(ctx), g.tell(ctx))
+			storeFaults[i] = g.storeFault
 		})
 	}
 	checks.Wait()
 	w.Progress.Done()
-	spoke, err := w.remind()
-	return errors.Join(errors.Join(failures...), err, w.deliver(ctx, spoke))
+	spoke, storeFault := w.remind()
+	// Only a fresh message that cannot leave is an error, as gateways switch off a job that keeps
+	// failing. The outbox keeps the cause for an older one, and `observe status` shows it.
+	if err := w.deliver(ctx); spoke && storeFault == nil {
+		failures = append(failures, err)
+	}
+	return errors.Join(append(failures, w.seldom(cmp.Or(append(storeFaults, storeFault)...)))...)
 }
 
 // checkAlone checks a gateway, unless it is paused or another watchdog is already seeing to it.
 func (g *guard) checkAlone(ctx context.Context) (err error) {
-	if paused, err := g.paused(g.w); paused || err != nil {
-		return err
+	if g.paused() {
+		return nil
 	}
-	if err := os.MkdirAll(dir(g.Config), 0o700); err != nil {
-		return fmt.Errorf("create the watchdog's folder: %w", err)
-	}
-	lock := flock.New(lockPath(g.Config, g.w.Name))
+	lock := flock.New(pathOf(g.Config, g.w.Name+".lock"))
 	if held, err := lock.TryLock(); !held {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.Chtimes(lock.Path(), g.now(), g.now()), lock.Unlock()) }()
-	if err := g.load(); err != nil {
-		return err
-	}
+	g.storeFault = g.load()
 	return g.check(ctx)
 }
 
@@ -76,26 +79,19 @@ func (g *guard) load() error {
 	return g.Store.View(func(tx *store.Tx) error { return tx.State(stateKey(g.w.Name), &g.state) })
 }
 
-func (w *Watch) paused(watchdog config.Watchdog) (bool, error) {
-	ends, err := store.Get(w.Store, pauses)
-	return ends[watchdog.Name].After(w.now()), err
-}
-
 // Rehearse probes each gateway once, and returns what Check would do, a line each. It changes nothing.
 func (w *Watch) Rehearse(ctx context.Context, watchdogs []config.Watchdog) ([]string, error) {
 	var lines []string
+	var storeFault error
 	for _, watchdog := range watchdogs {
 		g := &guard{Watch: w, w: located(w.Config, watchdog)}
-		paused, err := w.paused(watchdog)
-		if err := errors.Join(err, g.load()); err != nil {
-			return nil, err
-		}
+		storeFault = cmp.Or(storeFault, g.load())
 		e := probe(ctx, g.w)
 		finding, intent := string(g.conditionOf(e)), g.intent(e)
 		if g.conditionOf(e).down() || e.problem != nil {
 			finding += " (" + e.cause() + ")"
 		}
-		if paused {
+		if g.paused() {
 			intent = "do nothing, as it is paused"
 		}
 		lines = append(lines, fmt.Sprintf("%s is %s: would %s.", watchdog.Name, finding, intent))
@@ -104,7 +100,7 @@ func (w *Watch) Rehearse(ctx context.Context, watchdogs []config.Watchdog) ([]st
 	for _, r := range due {
 		lines = append(lines, "Would warn, unless it has already: "+r.text+".")
 	}
-	return lines, err
+	return lines, cmp.Or(storeFault, err)
 }
 
 func (g *guard) intent(e *evidence) string {

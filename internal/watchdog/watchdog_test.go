@@ -70,7 +70,7 @@ func TestTwoProcessesReviveEachOther(t *testing.T) {
 	r.expectStarts("b", 2)
 
 	// They must end without reviving each other before the folder can be removed.
-	if err := errors.Join(Pause(r.Store, r.Config.Watchdogs, r.now(), r.now().Add(time.Hour)), os.Remove(r.Config.Path)); err != nil {
+	if err := errors.Join(Pause(r.Config, r.Config.Watchdogs, r.now().Add(time.Hour)), os.Remove(r.Config.Path)); err != nil {
 		t.Fatal(err)
 	}
 	r.await("their end", func() bool { return r.condition(0) == Dead && r.condition(1) == Dead })
@@ -190,7 +190,7 @@ func TestARestartThatCannotStartIsAnError(t *testing.T) {
 func TestPause(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, toyTable(t, "a"))
-	if err := Pause(r.Store, r.Config.Watchdogs, r.now(), r.now().Add(30*time.Minute)); err != nil {
+	if err := Pause(r.Config, r.Config.Watchdogs, r.now().Add(30*time.Minute)); err != nil {
 		t.Fatal(err)
 	}
 	r.expect()
@@ -203,7 +203,7 @@ func TestAPauseDuringTheGraceTimeStopsTheRestart(t *testing.T) {
 	t.Parallel()
 	var r *rig
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if err := Pause(r.Store, r.Config.Watchdogs, r.now(), r.now().Add(time.Hour)); err != nil {
+		if err := Pause(r.Config, r.Config.Watchdogs, r.now().Add(time.Hour)); err != nil {
 			t.Error(err)
 		}
 		w.WriteHeader(http.StatusBadGateway)
@@ -360,4 +360,32 @@ func TestASecretIsToldSevenDaysBeforeItExpires(t *testing.T) {
 	}
 	r.expect("GitHub token expires on 2030-04-12", "refuses the token")
 	r.expect()
+}
+
+func TestADamagedStoreLeavesNoGatewayDown(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, toyTable(t, "a"))
+	r.expect("a is back")
+	r.write("data/store/MANIFEST", "damaged")
+	if said, err := r.try(); said != "" || !errors.Is(err, store.ErrDamaged) {
+		t.Fatalf("the first check said %q, with the error %v", said, err)
+	}
+	r.expect() // a job that kept failing would be switched off
+
+	r.signal("a", syscall.SIGKILL)
+	if err := Pause(r.Config, r.Config.Watchdogs, r.now().Add(time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	r.expect()
+	r.Shift = 2 * time.Minute
+	r.expect("a is back", "observe doctor")
+	r.expectStarts("a", 2)
+
+	r.signal("a", syscall.SIGKILL)
+	r.expect()
+	r.expectStarts("a", 2)
+	r.Shift = 2 * time.Hour
+	if said, _ := r.try(); !strings.Contains(said, "a is back") {
+		t.Errorf("after an hour it said %q", said)
+	}
 }
