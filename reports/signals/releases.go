@@ -64,7 +64,11 @@ func Releases(w world.World, days int, windowed bool) Answer {
 		fields := sectionsJSON(figures)
 		fields["days"], fields["releases"], fields["bare_tags"] = days, entries, bareTags
 		text := p.Title + "\n" + latest(p, w.Now, fields) + "\n" + sectionsText([]section{figures}, days, w.Now)
-		return text + releasesText(listed, len(bareTags), windowed, w.Now), fields
+		text += releasesText(listed, len(bareTags), windowed, w.Now)
+		if fields["incomplete"] = p.Facts.ReleasesTruncated; p.Facts.ReleasesTruncated {
+			text += "Incomplete: GitHub does not list the oldest releases, so they are seen only as tags.\n"
+		}
+		return text, fields
 	})
 }
 

@@ -149,3 +149,14 @@ func TestALaterFailureDoesNotColourThePast(t *testing.T) {
 		t.Errorf("got %q", a.Warnings)
 	}
 }
+
+func TestACutListOfReleasesSaysSo(t *testing.T) {
+	w := sample(collected)
+	w.Projects = w.Projects[:1]
+	for _, cut := range []bool{false, true} {
+		w.Projects[0].Facts.ReleasesTruncated = cut
+		if a := Releases(w, 28, false); a.JSON["incomplete"] != cut || strings.Contains(a.Text, "Incomplete") != cut {
+			t.Errorf("cut is %t, but incomplete is %v in:\n%s", cut, a.JSON["incomplete"], a.Text)
+		}
+	}
+}
