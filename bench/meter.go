@@ -19,6 +19,8 @@ const meterVerb = "meter"
 // cost is what a command took, with its children.
 type cost struct {
 	Wall, CPU time.Duration
+	// Slowest is the longest Wall among several.
+	Slowest time.Duration
 	// Peak is the resident bytes of the largest process; zero on Windows.
 	Peak     int64
 	Requests int
@@ -71,6 +73,6 @@ func typical(costs []cost) (c cost) {
 	}
 	slices.Sort(walls)
 	slices.Sort(cpus)
-	c.Wall, c.CPU = walls[len(walls)/2], cpus[len(cpus)/2]
+	c.Wall, c.CPU, c.Slowest = walls[len(walls)/2], cpus[len(cpus)/2], walls[len(walls)-1]
 	return c
 }

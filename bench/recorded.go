@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -82,7 +81,8 @@ func (b *bench) onReplay(name, title string, defaults bool, measure func(*site) 
 	if source := os.Getenv("OBSERVE_TEST_HERMES_SOURCE"); source != "" {
 		cmd.Args = append(cmd.Args, "--hermes-source", source)
 	}
-	cmd.Env, cmd.Stderr = append(os.Environ(), "TMPDIR="+b.dir), os.Stderr
+	var complaints strings.Builder
+	cmd.Env, cmd.Stderr = append(os.Environ(), "TMPDIR="+b.dir), &complaints
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -94,7 +94,8 @@ func (b *bench) onReplay(name, title string, defaults bool, measure func(*site) 
 	up := upstream{repos: []string{"openclaw/openclaw", "NousResearch/hermes-agent"}, now: replay.DefaultNow}
 	for lines := bufio.NewScanner(out); !strings.Contains(up.table, "raw_url"); up.table += lines.Text() + "\n" {
 		if !lines.Scan() {
-			return errors.New("the replay did not start")
+			err := cmd.Wait()
+			return fmt.Errorf("the replay did not start: %w\n%s", err, &complaints)
 		}
 		if url, found := strings.CutPrefix(lines.Text(), "web_url = "); found {
 			up.url = strings.Trim(url, `"`)

@@ -68,8 +68,8 @@ func (s *site) measureWorld() error {
 	}
 	for _, line := range []string{
 		"--version", "stars NOW", "velocity --history NOW", "overlap --coauthors --explain NOW", "overlap --history NOW", "graph NOW",
-		"report NOW", "report --picture picture.png NOW", "run --dry-run NOW", "note add NOW measured", "outbox",
-		"backup export backup.tar.gz", "backup import --force backup.tar.gz",
+		"report NOW", "report --picture picture.png NOW", "run --dry-run NOW", "note add NOW measured", "note backfill --dry-run NOW",
+		"outbox", "watchdog --dry-run NOW", "schedule install --print --every 6h", "completion bash", "backup export backup.tar.gz", "backup import --force backup.tar.gz",
 	} {
 		rows = append(rows, s.command(line))
 	}
@@ -102,11 +102,11 @@ func (s *site) measure(rows []row) error {
 }
 
 func printResults(results []result) error {
-	t := table.New("Work", "ms", "CPU ms", "MB", "Requests", "Baseline", "ms", "Ratio", "Goal", "").AlignRight(1, 2, 3, 4, 6, 7, 8)
+	t := table.New("Work", "ms", "Slowest", "CPU", "MB", "Requests", "Baseline", "ms", "Ratio", "Goal", "").AlignRight(1, 2, 3, 4, 5, 7, 8, 9)
 	for _, r := range results {
-		cells := []string{r.name, milliseconds(r.Wall), milliseconds(r.CPU), megabytes(r.Peak), table.Int(r.Requests), "", "", "", "", ""}
+		cells := []string{r.name, milliseconds(r.Wall), milliseconds(r.Slowest), milliseconds(r.CPU), megabytes(r.Peak), table.Int(r.Requests)}
 		if r.baseline != nil {
-			cells = slices.Concat(cells[:5], []string{r.baseline.name, milliseconds(r.base.Wall)}, compare(r.Wall, r.base.Wall, r.goal))
+			cells = slices.Concat(cells, []string{r.baseline.name, milliseconds(r.base.Wall)}, compare(r.Wall, r.base.Wall, r.goal))
 		}
 		t.Add(cells...)
 	}

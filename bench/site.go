@@ -37,6 +37,9 @@ func (b *bench) install(name string, up upstream, defaults bool) (*site, error) 
 	for _, repo := range up.repos {
 		config += fmt.Sprintf("[[project]]\nrepo = %q\ndefaults = %t\n", repo, defaults)
 	}
+	if up.url != "" {
+		config += fmt.Sprintf("[[watchdog]]\nname = \"stand-in\"\nhealth_url = \"%s/%s\"\n", up.url, up.repos[0])
+	}
 	// Of the user's own, only npm's settings stay: they say where its registry is.
 	npmSettings, _ := exec.CommandContext(b.ctx, "npm", "config", "get", "userconfig").Output() // npm may be missing
 	for _, variable := range os.Environ() {

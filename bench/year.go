@@ -24,7 +24,7 @@ func (b *bench) year() error {
 		return err
 	}
 	const lines = 12
-	t := table.New("Runs", "ms", "CPU ms", "MB", "Entries", "Facts MB", "Store MB", "Files", "Clones MB", "Files").AlignRight(0, 1, 2, 3, 4, 5, 6, 7, 8, 9)
+	t := table.New("Runs", "ms", "Slowest", "CPU", "MB", "Entries", "Facts MB", "Store MB", "Files", "Clones MB", "Files").AlignRight(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 	var costs []cost
 	for hour := 1; hour <= b.hours; hour++ {
 		s.now = s.now.Add(time.Hour)
@@ -39,7 +39,7 @@ func (b *bench) year() error {
 			if err != nil {
 				return err
 			}
-			t.Add(append([]string{table.Int(hour), milliseconds(c.Wall), milliseconds(c.CPU), megabytes(c.Peak)}, holdings...)...)
+			t.Add(append([]string{table.Int(hour), milliseconds(c.Wall), milliseconds(c.Slowest), milliseconds(c.CPU), megabytes(c.Peak)}, holdings...)...)
 			fmt.Fprintf(os.Stderr, "%d of %d runs\n", hour, b.hours)
 			costs = nil
 		}
