@@ -58,6 +58,9 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Evidence, b.Evidence))
 	})
 	gaps, blind := coverage(old, new)
+	if blind {
+		keys.removed = []string{} // they are unknown
+	}
 	return Difference{
 		Changes: changes,
 		Schemas: compareSchemas(old, new, context),

@@ -106,11 +106,11 @@ func TestRanksInContext(t *testing.T) {
 		invented(`table n 1; template exec.on false; help channels.a.dots true; help channels.b.dots true; fallback exec.mode "a" f; fallback exec.mode "b" g`),
 		invented(`table n 2; template exec.on true; help channels.a.dots false; help channels.b.dots false; fallback exec.mode "b" f`),
 		Context{AlwaysReport: []string{"n", "exec.on"}})
-	got := ""
+	var ranked []string
 	for _, c := range d.Changes {
-		got += fmt.Sprintf("%d %s, ", c.Rank, c.Key)
+		ranked = append(ranked, fmt.Sprint(c.Rank, " ", c.Key))
 	}
-	if want := "2 channels.a.dots, 2 n, 3 channels.b.dots, 3 exec.mode, 4 exec.on, "; got != want {
+	if got, want := strings.Join(ranked, ", "), "2 channels.a.dots, 2 n, 3 channels.b.dots, 3 exec.mode, 4 exec.on"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -166,17 +166,20 @@ func TestKeysCoverageAndSchemas(t *testing.T) {
 func TestBlind(t *testing.T) {
 	many, one, other := invented(strings.Repeat("fallback k 1 f;", 20)+"help k 1"), invented("watched k 1"), invented("watched k 1")
 	other.Reader = "invented/2"
+	withKeys := invented("watched k 1")
+	withKeys.Keys = strings.Split("abcdefghijkl", "")
 	for name, test := range map[string]struct {
 		old, new fact.Defaults
 		blind    bool
 	}{
-		"one watched value": {one, one, false},
-		"nothing found":     {one, fact.Defaults{Reader: one.Reader}, true},
-		"suddenly little":   {many, one, true},
-		"only help is left": {many, invented(strings.Repeat("help k 1;", 20) + "help k 1"), true},
-		"another reader":    {one, other, true},
+		"one watched value":  {one, one, false},
+		"nothing found":      {one, fact.Defaults{Reader: one.Reader}, true},
+		"suddenly little":    {many, one, true},
+		"only help is left":  {many, invented(strings.Repeat("help k 1;", 20) + "help k 1"), true},
+		"the schema is lost": {withKeys, one, true},
+		"another reader":     {one, other, true},
 	} {
-		if d := Diff(test.old, test.new, Context{}); d.Blind != test.blind || d.Blind != (len(d.Gaps) > 0) {
+		if d := Diff(test.old, test.new, Context{}); d.Blind != test.blind || d.Blind != (len(d.Gaps) > 0) || len(d.Removed) > 0 {
 			t.Errorf("%s: blind %t, gaps %v", name, d.Blind, d.Gaps)
 		}
 	}

@@ -156,6 +156,8 @@ func coverage(old, new fact.Defaults) (gaps []fact.Gap, blind bool) {
 	switch {
 	case old.Reader != new.Reader:
 		return append(gaps, fact.Gap{Subject: "defaults", Reason: fmt.Sprintf("read by different readers, %s and %s", old.Reader, new.Reader)}), true
+	case collapsed(len(old.Keys), len(new.Keys)):
+		return append(gaps, fact.Gap{Subject: "keys", Reason: fmt.Sprintf("the reader found %d keys, against %d before", len(new.Keys), len(old.Keys))}), true
 	case len(old.Values) == 0 || len(new.Values) == 0, collapsed(before, after), collapsed(len(old.Values), len(new.Values)):
 		reason := fmt.Sprintf("the reader found %d defaults, %d with a key, against %d and %d before", len(new.Values), after, len(old.Values), before)
 		return append(gaps, fact.Gap{Subject: "defaults", Reason: reason}), true

@@ -49,8 +49,9 @@ func kindOf(name string) fileKind {
 	return code
 }
 
+// isSkippedFolder reports whether a folder holds libraries, code for a browser, or a side program that repeats the main code.
 func isSkippedFolder(name string) bool {
-	return slices.Contains([]string{"node_modules", ".git", "worker", "control-ui", "assets", "vendor"}, name)
+	return slices.Contains([]string{"node_modules", ".git", "vendor", "control-ui", "assets", "worker", "config-doctor", "native-hook-relay"}, name)
 }
 
 // contents gathers the files that matter. Code is parsed on all cores while further files arrive.
@@ -71,7 +72,7 @@ type sourceFile struct {
 }
 
 func newContents() *contents {
-	c := &contents{documents: map[string][]byte{}, queue: make(chan *sourceFile, 256)}
+	c := &contents{documents: map[string][]byte{}, queue: make(chan *sourceFile, 64)}
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		c.parsers.Go(func() {
 			for file := range c.queue {

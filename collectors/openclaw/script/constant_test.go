@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -40,9 +41,9 @@ func TestConstant(t *testing.T) {
 }
 
 func TestConstantSaysWhyThereIsNoValue(t *testing.T) {
-	doubling := "const A0 = 'x';"
-	for _, pair := range strings.Fields("10 21 32 43 54 65 76 87 98") {
-		doubling += "const A" + pair[:1] + " = " + strings.Repeat("A"+pair[1:]+" + ", 20) + "'';"
+	var doubling strings.Builder
+	for i := range 9 {
+		fmt.Fprintf(&doubling, "const A%d = %s'x';", i+1, strings.Repeat(fmt.Sprintf("A%d + ", i), 20))
 	}
 	for _, test := range []struct{ source, name, want string }{
 		{`const A = 1`, "B", ErrNoConstant.Error()},
@@ -51,7 +52,7 @@ func TestConstantSaysWhyThereIsNoValue(t *testing.T) {
 		{`const A = [1, ...more()]`, "A", "only when the code runs"},
 		{`const A = B; const B = A`, "A", "only when the code runs"},
 		{`function f() { return f() + f() } const A = f()`, "A", "only when the code runs"},
-		{doubling, "A9", "only when the code runs"},
+		{"const A0 = 1;" + doubling.String(), "A9", "only when the code runs"},
 		{"const A = 1;\nconst B = ;", "A", "line 2"},
 		{"const A = " + strings.Repeat("[", 5000), "A", "nested"},
 		{"const " + strings.Repeat("[", 4<<20), "A", "nested"},

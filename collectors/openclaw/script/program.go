@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -141,37 +140,29 @@ func (p *Program) lookup(m *Module, name []byte) *Declaration {
 	if d := m.declared[string(name)]; d != nil {
 		return d
 	}
-	if from, imported := m.imported[string(name)]; imported {
-		return p.exported(p.module(from.file), from.name, 0)
+	if from, imported := m.imported.find(string(name)); imported {
+		return p.exported(p.modules[*from.file], from.name, 0)
 	}
 	return nil
-}
-
-// module returns an imported file. TypeScript imports x.ts as x.js.
-func (p *Program) module(file string) *Module {
-	if m := p.modules[file]; m != nil {
-		return m
-	}
-	return p.modules[strings.TrimSuffix(file, path.Ext(file))+".ts"]
 }
 
 func (p *Program) exported(m *Module, name string, hops int) *Declaration {
 	if p.steps++; m == nil || hops > 8 || p.steps > maxSteps {
 		return nil
 	}
-	if alias, listed := m.exported[name]; listed && alias.file != "" {
-		return p.exported(p.module(alias.file), alias.name, hops+1)
+	if alias, listed := m.exported.find(name); listed && alias.file != nil {
+		return p.exported(p.modules[*alias.file], alias.name, hops+1)
 	} else if listed {
 		name = alias.name
 	}
 	if d := m.declared[name]; d != nil {
 		return d
 	}
-	if from, imported := m.imported[name]; imported {
-		return p.exported(p.module(from.file), from.name, hops+1)
+	if from, imported := m.imported.find(name); imported {
+		return p.exported(p.modules[*from.file], from.name, hops+1)
 	}
 	for _, file := range m.reexports {
-		if d := p.exported(p.module(file), name, hops+1); d != nil {
+		if d := p.exported(p.modules[file], name, hops+1); d != nil {
 			return d
 		}
 	}
