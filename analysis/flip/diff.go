@@ -68,7 +68,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		AddedOn: addedOn(new, keys, context.AlwaysReport),
 		Removed: keys.removed,
 		Renamed: keys.renamed,
-		Gaps:    append(gaps, computed...),
+		Gaps:    withoutRepeats(gaps, computed, lostDefaults(old, new, keys, context.AlwaysReport)),
 		Blind:   blind,
 		Leads:   notes.leads(),
 	}

@@ -133,7 +133,7 @@ func TestAModelIsKeptWithItsVendor(t *testing.T) {
 }
 
 func TestKeysCoverageAndSchemas(t *testing.T) {
-	old := invented(`table empty {}; table unread.a 1; fallback engine.size 1 f; fallback cores 4 g; fallback gone.on false a:D; constant - false a:D`)
+	old := invented(`table empty {}; constant plugin.y 5; table unread.a 1; fallback engine.size 1 f; fallback cores 4 g; fallback gone.on false a:D; constant - false a:D`)
 	old.Keys, old.Parts = []string{"engine.size", "engine.noise", "gone.on", "gone.b", "plugin.x.a", "plugin.y", "cores"}, []string{"plugin.x"}
 	old.Schemas = map[string]json.RawMessage{"state": []byte("1"), "agent": []byte("5")}
 	new := invented(`table empty.child 1; comparison fresh.shell true f; comparison fresh.a true f; fallback pump.size 2 f; computed cores null g; constant - true a:D`)
@@ -155,6 +155,7 @@ func TestKeysCoverageAndSchemas(t *testing.T) {
 			new.Gaps[0],
 			{Subject: "plugin.x", Reason: "no longer in the release, so its defaults cannot be compared"},
 			{Subject: "cores", Reason: "its default was 4 and is now computed, in a.ts"},
+			{Subject: "plugin.y", Reason: "its default was 5 and can no longer be found"},
 		},
 		Leads: []string{},
 	}
