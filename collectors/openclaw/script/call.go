@@ -153,9 +153,8 @@ func (f *frame) converted(name string, arguments []Value) Value {
 		return Value{}
 	}
 	first := arguments[0]
-	isDefault := func(v Value) bool { return v.origin != nil && strings.Contains(v.origin.Symbol, "DEFAULT") }
 	switch {
-	case first.has(unset) && first.link.takesValue() && len(arguments) == 2 && isDefault(arguments[1]):
+	case first.has(unset) && first.link.takesValue() && len(arguments) == 2 && arguments[1].isNamedDefault():
 		return f.fallback(first.link.asDerived(), arguments[1])
 	case first.carries() && first.link.takesValue():
 		return Value{link: first.link.asDerived()}
@@ -186,7 +185,7 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 		return f.follow(d, arguments)
 	case canFollow && f.search == nil && isSchemaCode(d):
 		return f.run(f.parsed(d), arguments, f.callDepth+1)
-	case f.search != nil && size <= resolverSize && d.MentionsConfig:
+	case f.search != nil && size <= resolverSize && (d.MentionsConfig || strings.Contains(d.Name, "efault")):
 		return f.Value(d)
 	}
 	return Value{}

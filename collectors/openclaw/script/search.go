@@ -173,30 +173,28 @@ type exit struct {
 
 // result returns the value of the function whose exits the frame has gathered.
 func (f *frame) result() Value {
-	var value Value
-	first := true
-	for _, e := range f.exits {
-		if e.reach == dead {
-			continue
-		}
-		if first {
-			value, first = e.value, false
-		} else {
-			value = merge(value, e.value)
-		}
-		if e.reach == live {
-			break
+	taken := slices.IndexFunc(f.exits, func(e exit) bool { return e.reach == live })
+	value := f.exits[taken].value
+	for _, e := range slices.Backward(f.exits[:taken]) {
+		if e.reach == maybe {
+			value = merge(e.value, value)
 		}
 	}
 	for i, e := range f.exits {
 		// A return of the user's value is dead, or follows a return for the unset case.
 		test := e.test
-		if e.reach != dead {
+		switch {
+		case e.reach == dead:
+		case e.value.link != nil:
 			test = &link{keys: f.assumedSet}
+		case i > taken && e.reach == maybe:
+			test = f.exits[taken].test
+		default:
+			test = nil
 		}
-		if l := passedThrough(e.value, test); l != nil && (e.value.link != nil || e.reach == dead) {
-			if taken, found := f.exitWhenUnset(l, i); found {
-				return f.resolve(l, taken, value)
+		if l := passedThrough(e.value, test); l != nil {
+			if instead, found := f.exitWhenUnset(l, i); found {
+				return f.resolve(l, instead, value)
 			}
 		}
 		if e.value.has(unset) && value.isBlank() && value.link == nil {
@@ -206,14 +204,20 @@ func (f *frame) result() Value {
 	return value
 }
 
-// exitWhenUnset finds the return that is sure to be taken in place of the one at passed, when the keys of l are unset.
+// exitWhenUnset finds the return that is taken in place of the one at passed, when the keys of l are unset.
 func (f *frame) exitWhenUnset(l *link, passed int) (Value, bool) {
+	var usual Value
 	for i, e := range f.exits {
-		isCandidate := e.reach != dead && i != passed && (i > passed || e.test.shares(l.keys))
-		// A number for a special case leaves the general one standing. Two modes mean that there is no one default.
-		isOverride := e.reach == maybe && e.value.kind != text && e.value.kind != boolean
-		if isCandidate && !isOverride {
-			return e.value, e.reach == live
+		switch {
+		case e.reach == dead || i == passed || i < passed && !e.test.shares(l.keys):
+		case e.reach == live && e.value.kind == unknown && usual.kind != unknown:
+			return usual, true
+		case e.reach == live:
+			return e.value, true
+		case e.value.kind == text || e.value.kind == boolean:
+			return Value{}, false // of two modes, neither is the default
+		case e.value.isNamedDefault():
+			usual = e.value
 		}
 	}
 	return Value{}, false

@@ -58,6 +58,8 @@ func defaultCases() []struct{ name, body, want string } {
 		{"unread helper", `return tidy(cfg.pump?.bins, DEFAULT_BINS)`, `bins=["a"] fallback`},
 		{"unit", `const s = cfg.pump?.seconds; return typeof s === "number" ? s * 1e3 : 9e4`, `seconds=90 fallback`},
 		{"choices", `const m = cfg.pump?.mode; if (m === "fast") return "fast"; return "slow"`, `mode="slow" fallback`},
+		{"spellings", `return modeOf(cfg.pump?.mode) ?? defaultMode(opts.channel)`, `mode="slow" fallback`},
+		{"usual case", `const s = cfg.pump?.seconds; if (s) return s; if (!profile) return DEFAULT_SECONDS; return hash(profile)`, `seconds=11 fallback`},
 		{"switch", `switch (cfg.pump?.mode) { case "slow": return "slow"; default: return "fast" }`, `mode="fast" fallback`},
 		{"reassigned", `let s = 3; if (cfg.pump?.seconds) s = cfg.pump.seconds; return s`, `seconds=3 fallback`},
 		{"field reassigned", `const out = { limit: 3 }; const v = cfg.pump?.valve; if (v?.limit) out.limit = v.limit`, `valve.limit=3 fallback`},
@@ -87,7 +89,9 @@ func defaultCases() []struct{ name, body, want string } {
 
 func TestDefaults(t *testing.T) {
 	const helpers = `
-		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"];
+		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"], DEFAULT_SECONDS = 11;
+		function modeOf(raw) { if (!raw) return; if (raw === "quick" || raw === "fast") return "fast" }
+		function defaultMode(channel) { return "slow" }
 		function orElse(value, fallback) { return typeof value === "number" ? value : fallback }
 		function asRecord(value) { return value && typeof value === "object" ? value : {} }`
 	for _, test := range defaultCases() {

@@ -97,6 +97,10 @@ func (v Value) isNullish() bool { return v.kind == undefined || v.kind == null }
 
 func (v Value) isScalar() bool { return v.kind == boolean || v.kind == number || v.kind == text }
 
+func (v Value) isNamedDefault() bool {
+	return v.origin != nil && strings.Contains(v.origin.Symbol, "DEFAULT")
+}
+
 // isBlank reports whether v is one of the ways in which code says "nothing".
 func (v Value) isBlank() bool {
 	switch v.kind {
