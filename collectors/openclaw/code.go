@@ -66,7 +66,7 @@ func roleOf(file string) role {
 			return role
 		}
 	}
-	for word := range strings.FieldsFuncSeq(file, func(r rune) bool { return r == '/' || r == '.' || r == '-' }) {
+	for _, word := range pathWords(file) {
 		switch word {
 		case "doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "setup", "cli", "wizard", "configure", "zod", "test", "diagnose", "tui":
 			return bystander
@@ -78,6 +78,10 @@ func roleOf(file string) role {
 		return bystander
 	}
 	return role
+}
+
+func pathWords(file string) []string {
+	return strings.FieldsFunc(file, func(r rune) bool { return r == '/' || r == '.' || r == '-' })
 }
 
 // surest keeps, for each key in each function, the readings of the surest form, and those only if they agree.

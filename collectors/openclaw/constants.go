@@ -136,7 +136,7 @@ func spelledKeys(c fact.Default, byName map[string][]*keytree.Key) []*keytree.Ke
 			for _, k := range byName[strings.Join(slices.Concat(words[:from], words[to:]), "")] {
 				above := strings.ToLower(strings.TrimSuffix(k.Path, k.Name()))
 				lacks := func(word string) bool { return !strings.Contains(above, word) }
-				if !slices.ContainsFunc(words[from:to], lacks) && isSameOwner(k.Path, c.Path) && !slices.Contains(keys, k) {
+				if !slices.ContainsFunc(words[from:to], lacks) && belongsTo(k.Path, c.Path) && !slices.Contains(keys, k) {
 					keys = append(keys, k)
 				}
 			}
@@ -145,10 +145,12 @@ func spelledKeys(c fact.Default, byName map[string][]*keytree.Key) []*keytree.Ke
 	return keys
 }
 
-// isSameOwner reports whether a key and a source file are both the core's, or both one plugin's.
-func isSameOwner(key, file string) bool {
+// belongsTo reports whether a source file is where a key's default would be:
+// in the key's own plugin, or else under a name that the key has too.
+func belongsTo(key, file string) bool {
 	if strings.HasPrefix(key, "channels.") || strings.HasPrefix(key, "plugins.entries.") || strings.HasPrefix(file, "extensions/") {
 		return strings.Contains("."+key, "."+ownerOf(file)+".")
 	}
-	return true
+	sections := strings.Split(key, ".")
+	return slices.ContainsFunc(pathWords(file), func(word string) bool { return slices.Contains(sections, word) })
 }
