@@ -76,7 +76,7 @@ func configPath(c *cli.Context) string {
 // parseTime reads RFC 3339. Without an offset the time is in zone, and a date alone is its midnight.
 func parseTime(flag, text string, zone *time.Location) (time.Time, error) {
 	spelled := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
 		if t, err := time.ParseInLocation(layout, spelled, zone); err == nil {
 			return t.In(zone), nil
 		}

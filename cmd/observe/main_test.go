@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/urfave/cli/v2"
 )
@@ -41,6 +42,15 @@ func TestMistakesExitWithTwo(t *testing.T) {
 	} {
 		if got := u.try(strings.Fields(line)...); got.code != exitUsage || got.stdout != "" || !strings.Contains(got.stderr, want) {
 			t.Errorf("observe %s: got %+v, want %q", line, got, want)
+		}
+	}
+}
+
+func TestSpellingsOfOneTime(t *testing.T) {
+	seoul, want := time.FixedZone("KST", 9*3600), time.Date(2026, 4, 14, 15, 0, 0, 0, time.UTC)
+	for _, text := range []string{"2026-04-14T15:00:00Z", "2026-04-14t15:00z", "2026-04-15T00:00+09:00", " 2026-04-15 00:00", "2026-04-15"} {
+		if got, err := parseTime("--now", text, seoul); !got.Equal(want) {
+			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
 }
