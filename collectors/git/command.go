@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -50,6 +52,10 @@ func (r Remote) connected(ctx context.Context, dir string, args ...string) *exec
 	if r.oldHTTP {
 		settings = append(settings, "http.version=HTTP/1.1")
 	}
+	if r.isLoopback() {
+		// No proxy can reach it. Go's own client, and so the API's, makes the same exception.
+		settings = append(settings, "remote.upstream.proxy=")
+	}
 	if r.Token != "" {
 		// After a redirect, git would send the header to the new host too.
 		settings = append(settings, "http."+r.URL+".followRedirects=false")
@@ -63,6 +69,11 @@ func (r Remote) connected(ctx context.Context, dir string, args ...string) *exec
 		cmd.Env = append(cmd.Env, r.credentials()...)
 	}
 	return cmd
+}
+
+func (r Remote) isLoopback() bool {
+	address, err := url.Parse(r.URL)
+	return err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
 }
 
 // credentials sends the token up front, since GitHub limits anonymous git without

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -26,12 +27,7 @@ var (
 // explain gives the reason for which a command failed, from its error and what it wrote.
 func explain(ctx context.Context, err error, stderr string) error {
 	says := func(phrases ...string) bool {
-		for _, phrase := range phrases {
-			if strings.Contains(stderr, phrase) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(stderr, phrase) })
 	}
 	switch {
 	case err == nil:

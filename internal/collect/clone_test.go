@@ -3,6 +3,8 @@ package collect_test
 import (
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -106,6 +108,11 @@ defaultBranch = tip
 	t.Setenv("GIT_CONFIG_GLOBAL", settings)
 	t.Setenv("GIT_OBJECT_DIRECTORY", filepath.Join(t.TempDir(), "missing"))
 	t.Setenv("GIT_NAMESPACE", "elsewhere")
+	proxy := httptest.NewServer(http.NotFoundHandler())
+	defer proxy.Close()
+	t.Setenv("http_proxy", proxy.URL)
+	t.Setenv("no_proxy", "")
+	t.Setenv("NO_PROXY", "")
 	s.hub.Fail(github.Fault{Path: "/commits", Status: 403})
 	s.run()
 	got := s.later(time.Hour)
