@@ -29,5 +29,5 @@ func (c *Config) completeOpinion() error {
 	case o.Timeout.Duration == 0:
 		return c.wrong("opinion.timeout", `write a length of time above zero, like "2m"`)
 	}
-	return nil
+	return cmp.Or(c.argumentList("opinion.owner", o.Owner), c.argumentList("opinion.reviewer", o.Reviewer), c.argumentList("opinion.arbiter", o.Arbiter))
 }

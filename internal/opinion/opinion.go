@@ -6,6 +6,7 @@ package opinion
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"observe/internal/config"
@@ -80,7 +81,7 @@ func (r *review) hold(ctx context.Context) (Opinion, error) {
 }
 
 func approves(answer string) bool {
-	return strings.TrimRight(strings.Fields(answer)[0], ".:,!") == "APPROVED"
+	return regexp.MustCompile(`^APPROVED\b`).MatchString(answer)
 }
 
 func (r *review) ask(ctx context.Context, role Role, command []string) (string, error) {

@@ -33,6 +33,7 @@ func TestReview(t *testing.T) {
 	}{
 		"owner alone":     {"echo draft", "", "draft [owner] <nil>"},
 		"approval":        {revising, "echo APPROVED. Good.", "draft [owner reviewer] <nil>"},
+		"a dash after it": {revising, "echo APPROVED—good", "draft [owner reviewer] <nil>"},
 		"revision":        {revising, `grep -q ^revised && echo APPROVED || echo "BLOCKED: too long"`, "revised [owner reviewer owner reviewer] <nil>"},
 		"arbitration":     {revising, `echo "BLOCKED: too long"`, "final [owner reviewer owner reviewer arbiter] <nil>"},
 		"invalid verdict": {revising, "echo NOT APPROVED", "final [owner reviewer arbiter] <nil>"},
