@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,12 +11,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/snappy"
 
@@ -46,12 +50,13 @@ func carelessServer(t *testing.T) (address string, asked func() string) {
 // TestNoSecretLeaks plants a secret in each place that takes one, and sends a
 // digest down a chain of every HTTP route, all of which fail.
 func TestNoSecretLeaks(t *testing.T) {
+	observe := built(t)
 	u, hub := hermesUser(t)
 	careless, asked := carelessServer(t)
 	for name, secret := range map[string]string{
 		"GITHUB_TOKEN": "planted-github-variable", "GH_TOKEN": "planted-gh-variable", "TELEGRAM_BOT_TOKEN": "1:planted-bot-variable",
 		"OPENCLAW_GATEWAY_TOKEN": "planted-gateway-variable", "OPENCLAW_GATEWAY_PASSWORD": "planted-password-variable",
-		"HTTPS_PROXY": "http://me:planted-proxy@127.0.0.1:1",
+		"OBSERVE_SERVE_PASSWORD": "planted-serve-variable", "HTTPS_PROXY": "http://me:planted-proxy@127.0.0.1:1",
 	} {
 		t.Setenv(name, secret)
 	}
@@ -92,6 +97,9 @@ func TestNoSecretLeaks(t *testing.T) {
 	mustContain(t, asked(), "planted-gateway-file", "planted-own-gateway", "planted-own-bot", "planted-hermes-bot", "planted-bot-file")
 	mustContain(t, found["outbox --now "+sampleNow], "waiting", "[hidden]")
 
+	found["serve"] = served(t, observe, "planted-serve-file")
+	mustContain(t, found["serve"], "the digest was not sent", "[hidden]")
+
 	found["the backup"] = unzipped(t, backup)
 	err := store.At(filepath.Join(u.home, "data", "store")).Records(func(key string, value []byte) error {
 		text, _ := snappy.Decode(nil, value) // not every value is compressed
@@ -115,6 +123,42 @@ func TestNoSecretLeaks(t *testing.T) {
 			t.Errorf("%s has %q", place, secrets)
 		}
 	}
+}
+
+// served starts `observe serve`, and returns all that it prints and serves up to the failure of its first run.
+func served(t *testing.T, observe, password string) string {
+	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer stop()
+	server := exec.CommandContext(ctx, observe, "serve", "--listen", "0", "--now", sampleNow)
+	pipe, err := server.StdoutPipe()
+	if server.Stderr = server.Stdout; err != nil || server.Start() != nil {
+		t.Fatal("the server did not start")
+	}
+	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	var all string
+	for lines := bufio.NewScanner(pipe); !strings.Contains(all, "the run failed") && lines.Scan(); {
+		all += lines.Text() + "\n"
+	}
+	address := strings.Replace(strings.Fields(all)[1], "//", "//me:"+password+"@", 1)
+	for _, path := range []string{"", "status", "status.json", "healthz"} {
+		page, header := fetchPage(t, address+path)
+		all += fmt.Sprint(header, page)
+	}
+	return all
+}
+
+func fetchPage(t *testing.T, address string) (string, http.Header) {
+	t.Helper()
+	response, err := http.Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("got %s, %v", response.Status, err)
+	}
+	return string(page), response.Header
 }
 
 func unzipped(t *testing.T, path string) string {

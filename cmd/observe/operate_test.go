@@ -4,8 +4,6 @@ package main
 
 import (
 	"bufio"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -112,14 +110,11 @@ func TestServeRunsServesAndStopsOnSIGTERM(t *testing.T) {
 	if found.Runs[0].Failure != "" || found.NextRun == nil || time.Until(*found.NextRun) < 4*time.Hour {
 		t.Errorf("got %+v", found)
 	}
-	response, err := http.Get(strings.Fields(serving)[1])
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	page, _ := io.ReadAll(response.Body)
-	mustContain(t, string(page), "v1.0.0")
-	mustContain(t, response.Header.Get("Content-Security-Policy"), "script-src 'sha256-", "frame-ancestors 'none'")
+	page, header := fetchPage(t, strings.Fields(serving)[1])
+	mustContain(t, page, "v1.0.0")
+	mustContain(t, header.Get("Content-Security-Policy"), "script-src 'sha256-", "frame-ancestors 'none'")
+	mustContain(t, u.do("releases"), "v1.0.0")
+	mustContain(t, u.do("doctor"), "`observe serve` runs it every 5h")
 
 	if err := server.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)

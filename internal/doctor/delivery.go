@@ -57,7 +57,9 @@ func (p patient) schedule(ctx context.Context) (findings []Finding) {
 	if err != nil {
 		return failed(check, err, mend)
 	}
-	if len(jobs) == 0 {
+	if turn, serving := schedule.Served(p.config); serving {
+		findings = ok(check, "`observe serve` runs it %s", turn.When)
+	} else if len(jobs) == 0 {
 		return warning(check, "none is installed", mend+", or keep `observe serve` running")
 	}
 	for _, job := range jobs {

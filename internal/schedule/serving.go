@@ -27,7 +27,7 @@ type Turn struct {
 func Turns(cfg *config.Config, now time.Time) ([]Turn, error) {
 	jobs, err := Installed(cfg)
 	turns := []Turn{}
-	if turn, serving := servedTurn(cfg); serving {
+	if turn, serving := Served(cfg); serving {
 		turn.At = turn.At.In(now.Location())
 		turns = append(turns, turn)
 	}
@@ -71,7 +71,8 @@ func (n *Notice) Close() error {
 	return errors.Join(removeFiles(noticePath(n.config, ".json")), n.lock.Unlock())
 }
 
-func servedTurn(cfg *config.Config) (turn Turn, serving bool) {
+// Served returns the next run of `observe serve`, if one is running.
+func Served(cfg *config.Config) (turn Turn, serving bool) {
 	text, err := os.ReadFile(noticePath(cfg, ".json"))
 	if err != nil || json.Unmarshal(text, &turn) != nil {
 		return turn, false
