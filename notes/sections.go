@@ -45,9 +45,6 @@ func (w writer) comparison(p judge.Project) string {
 	if c == nil {
 		return ""
 	}
-	if len(c.Changes)+len(c.Schemas) == 0 {
-		return item(w.Compared(p.Title, *c), w.standing(p)...)
-	}
 	var below []string
 	for _, schema := range c.Schemas {
 		below = append(below, w.SchemaWithEvidence(schema))
@@ -55,7 +52,10 @@ func (w writer) comparison(p judge.Project) string {
 	for _, change := range c.Changes {
 		below = append(below, w.Change(change, c.To.Name)+pin(change))
 	}
-	return item(w.Compared(p.Title, *c), slices.Concat(below, []string{w.Rest(*c)}, w.standing(p))...)
+	if len(below) > 0 {
+		below = append(below, w.Rest(*c))
+	}
+	return item(w.Compared(p.Title, *c), slices.Concat(below, []string{w.AddedOn(*c)}, w.standing(p))...)
 }
 
 // pin is the line that keeps the old value, ready to be copied. One that is not inert as it stands is left out.

@@ -16,7 +16,7 @@ import (
 const (
 	// listedChanges is how many changed defaults of one project an entry spells out.
 	listedChanges = 12
-	// listedNames is how many it only names: those from earlier entries, and those not compared.
+	// listedNames is how many it only names: those from earlier entries, new ones, and those not compared.
 	listedNames = 3
 )
 
@@ -100,9 +100,13 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 		return nil
 	}
 	c := &Comparison{From: name(d.p, span.From), To: name(d.p, span.To)}
-	c.MoreGaps = max(0, len(span.Difference.Gaps)-listedNames)
-	for _, gap := range span.Difference.Gaps[:len(span.Difference.Gaps)-c.MoreGaps] {
-		c.Gaps = append(c.Gaps, shortKey(gap.Subject))
+	for _, gap := range span.Difference.Gaps {
+		c.Gaps.add(gap.Subject)
+	}
+	for _, key := range span.Difference.AddedOn {
+		if !d.hasSet(key) {
+			c.AddedOn.add(key)
+		}
 	}
 	var important, set []flip.Change
 	for _, change := range span.Difference.Changes {
@@ -124,6 +128,18 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 		c.Schemas = append(c.Schemas, flip.SchemaChange{Name: Redact(schema.Name), Old: short(schema.Old), New: short(schema.New), Evidence: address(schema.Evidence)})
 	}
 	return c
+}
+
+func (n *Names) add(key string) {
+	if len(n.First) == listedNames {
+		n.More++
+		return
+	}
+	n.First = append(n.First, shortKey(key))
+}
+
+func (d *docket) hasSet(key string) bool {
+	return verdict.ChangeForUser(flip.Change{Key: key}, d.p).SetByUser
 }
 
 // place adds the versions in which a change first came, where history knows them exactly.
@@ -183,8 +199,7 @@ func (d *docket) readTracks(history flip.History) {
 			continue
 		}
 		unchanged := d.call.From.Tag != d.call.To.Tag && bytes.Equal(value, valueIn(track, d.call.From))
-		set := verdict.ChangeForUser(flip.Change{Key: track.Key, Old: value, New: value}, d.p).SetByUser
-		d.Standing = append(d.Standing, Standing{shortKey(track.Key), short(value), unchanged, set})
+		d.Standing = append(d.Standing, Standing{shortKey(track.Key), short(value), unchanged, d.hasSet(track.Key)})
 	}
 }
 

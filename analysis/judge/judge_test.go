@@ -237,6 +237,8 @@ func TestAReleaseWithAnotherTagIsNotNew(t *testing.T) {
 	retagged.Tag, retagged.FormerTag, s.Defaults.Values["v2026.3.4-1"] = "v2026.3.4-1", "v2026.3.4", s.Defaults.Values["v2026.3.4"]
 	s.after(time.Hour, "")
 	s.after(3*day, "phone, settled 2026.2.20>2026.3.4-1 candidate")
+	retagged.Tag, retagged.FormerTag, s.Defaults.Values["2026.3.4-1"] = "2026.3.4-1", "v2026.3.4-1", s.Defaults.Values["v2026.3.4"]
+	s.after(time.Hour, "")
 }
 
 func TestAnotherLineIsALineInTheNextEntry(t *testing.T) {

@@ -205,9 +205,16 @@ type Comparison struct {
 	Schemas []flip.SchemaChange `json:"schemas,omitempty"`
 	// Lesser counts the changes of rank 3.
 	Lesser int `json:"lesser,omitempty"`
-	// Gaps are the first of the keys, files and plugins that could not be compared.
-	Gaps     []string `json:"gaps,omitempty"`
-	MoreGaps int      `json:"more_gaps,omitempty"`
+	// AddedOn are the new switches that are on, and that the user has not set.
+	AddedOn Names `json:"added_on,omitzero"`
+	// Gaps are the keys, files and plugins that could not be compared.
+	Gaps Names `json:"gaps,omitzero"`
+}
+
+// Names holds the first few of some keys, and counts the rest.
+type Names struct {
+	First []string `json:"first"`
+	More  int      `json:"more,omitempty"`
 }
 
 // Change is a changed default, with its first versions where they are known.

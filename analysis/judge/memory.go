@@ -109,7 +109,7 @@ func (m Memory) of(p *world.Project) ProjectMemory {
 		if r.FormerTag == "" {
 			continue
 		}
-		if former, _ := p.Releases.Find(r.FormerTag); former.Published() {
+		if former, _ := p.Releases.Find(r.FormerTag); former.Published() && former.Tag != r.Tag {
 			continue
 		}
 		for _, tag := range []*string{&kept.Call.From.Tag, &kept.Call.To.Tag, &kept.Call.Candidate, &kept.Compared} {

@@ -106,6 +106,7 @@ func changes(v prose.Voice, p judge.Project) []string {
 	if rest > 0 {
 		items = append(items, v.Say("digest.more", words.With{"Count": rest}))
 	}
+	items = append(items, v.AddedOn(c))
 	if p.Occasion == judge.FirstSeen {
 		for _, standing := range p.Standing {
 			items = append(items, v.Standing(standing))

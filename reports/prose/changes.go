@@ -141,6 +141,22 @@ func (v Voice) Outstanding(p judge.Project) string {
 	return v.andMore(keys, p.MoreOutstanding) + "."
 }
 
+// AddedOn names the new switches that are on; empty if there are none.
+func (v Voice) AddedOn(c judge.Comparison) string {
+	if len(c.AddedOn.First) == 0 {
+		return ""
+	}
+	return v.Say("change.added_on", words.With{"List": v.keys(c.AddedOn)})
+}
+
+func (v Voice) keys(names judge.Names) string {
+	var keys []string
+	for _, key := range names.First {
+		keys = append(keys, v.Code(key))
+	}
+	return v.andMore(keys, names.More)
+}
+
 // Standing states an always-reported default.
 func (v Voice) Standing(s judge.Standing) string {
 	with := words.With{"Key": v.Code(s.Key), "Value": v.Value(s.Value)}

@@ -106,12 +106,8 @@ func (v Voice) Limits(p judge.Project) []string {
 	if p.Call.Tracked && !p.Call.SettingsRead && (first || p.Last.SettingsRead || p.Call.SettingsBroken) {
 		said = append(said, v.Say("gap.settings", with))
 	}
-	if p.Defaults != nil && len(p.Defaults.Gaps) > 0 {
-		var subjects []string
-		for _, subject := range p.Defaults.Gaps {
-			subjects = append(subjects, v.Code(subject))
-		}
-		with["List"] = v.andMore(subjects, p.Defaults.MoreGaps)
+	if p.Defaults != nil && len(p.Defaults.Gaps.First) > 0 {
+		with["List"] = v.keys(p.Defaults.Gaps)
 		said = append(said, v.Say("gap.defaults", with))
 	}
 	return said
