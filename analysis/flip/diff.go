@@ -39,7 +39,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 
 	changes := []Change{}
 	for _, p := range mergeCauses(pairs) {
-		change := p.change(keys)
+		change := p.change(keys, new.Choices[p.key])
 		change.Evidence = context.link(p.new.Path, p.new.Line)
 		change.Notes = notes.mention(change)
 		change.Rank = rank(change, p.old.Vendor != p.new.Vendor)
@@ -86,7 +86,8 @@ func ValueOf(d fact.Defaults, key string) (json.RawMessage, bool) {
 	return best.Value, known
 }
 
-func (p pair) change(keys keyChanges) Change {
+// change words a pair. choices are the values that the new release accepts for the key; none if any may do.
+func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
 	change := Change{Key: p.key, Old: p.old.Value, New: p.new.Value, Form: p.new.Form}
 	if p.key == "" {
 		change.Key, change.NoKey = p.new.Symbol, true
@@ -98,7 +99,8 @@ func (p pair) change(keys keyChanges) Change {
 	change.Retired = keys.isRetired(p.key)
 	// Only a table can be given null: in code it stands for "no value".
 	writable := string(p.old.Value) != "null" || isTable(p.old.Form)
-	if writable && !change.Retired && change.Form != fact.FormTemplate && !strings.Contains(p.key, "*") {
+	accepted := len(choices) == 0 || slices.ContainsFunc(choices, func(choice json.RawMessage) bool { return equal(choice, p.old.Value) })
+	if writable && accepted && !change.Retired && change.Form != fact.FormTemplate && !strings.Contains(p.key, "*") {
 		change.Keep = withVendor(p.old)
 	}
 	return change

@@ -132,6 +132,16 @@ func TestAModelIsKeptWithItsVendor(t *testing.T) {
 	}
 }
 
+func TestOnlyAValueThatIsStillAcceptedIsKept(t *testing.T) {
+	for old, want := range map[string]string{`"slow"`: `"slow"`, `"dropped"`: ``, `null`: ``} {
+		new := invented(`fallback k "fast" f`)
+		new.Choices = map[string][]json.RawMessage{"k": {[]byte(`"slow"`), []byte(`"fast"`)}}
+		if got := Diff(invented("fallback k "+old+" f"), new, Context{}).Changes[0].Keep; string(got) != want {
+			t.Errorf("%s is kept as %s", old, got)
+		}
+	}
+}
+
 func TestKeysCoverageAndSchemas(t *testing.T) {
 	old := invented(`table empty {}; constant plugin.y 5; table unread.a 1; fallback engine.size 1 f; fallback cores 4 g; fallback gone.on false a:D; constant - false a:D`)
 	old.Keys, old.Parts = []string{"engine.size", "engine.noise", "gone.on", "gone.b", "plugin.x.a", "plugin.y", "cores"}, []string{"plugin.x"}

@@ -1,10 +1,12 @@
 package openclaw
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"observe/collectors/openclaw/keytree"
+	"observe/internal/fact"
 )
 
 // declareKeys fills the tree of keys from the zod schema, the generated schemas, the manifests and the help texts.
@@ -115,4 +117,24 @@ func (r *release) keyList() []string {
 		}
 	})
 	return keys
+}
+
+// choices lists the values of each switch or mode that has a default, so that an old one can be checked against them.
+func (r *release) choices(values []fact.Default) map[string][]json.RawMessage {
+	choices := map[string][]json.RawMessage{}
+	for _, d := range values {
+		k := r.keys.Match(d.Key)
+		if k == nil || k.Types&(keytree.Number|keytree.Text|keytree.List) != 0 || choices[d.Key] != nil {
+			continue
+		}
+		for _, on := range []bool{true, false} {
+			if k.Types != 0 && k.Accepts(on) {
+				choices[d.Key] = append(choices[d.Key], encode(on))
+			}
+		}
+		for _, choice := range slices.Sorted(slices.Values(k.Choices)) {
+			choices[d.Key] = append(choices[d.Key], encode(choice))
+		}
+	}
+	return choices
 }

@@ -113,10 +113,10 @@ func TestReadPackage(t *testing.T) {
 	}, describe(d.Values)); diff != "" {
 		t.Errorf("values (-want +got):\n%s", diff)
 	}
-	got := fmt.Sprintf("%s %s %s %s\n%s\n%s %s\n%s", d.Reader, d.Version, d.Commit, d.Schemas, d.Keys, d.Parts, d.Renames, d.Changelog)
+	got := fmt.Sprintf("%s %s %s %s\n%s\n%s %s %s\n%s", d.Reader, d.Version, d.Commit, d.Schemas, d.Keys, d.Parts, d.Renames, d.Choices, d.Changelog)
 	want := Reader + ` 2030.1.2 abc123 map[state:4]
 [agents.list plugins.entries.well.config.depth pump.colour pump.enabled pump.hoseMaxMetres pump.keepFor pump.seconds]
-[plugins.entries.well] map[engine:pump]
+[plugins.entries.well] map[engine:pump] map[pump.colour:["blue" "red"] pump.enabled:[true false]]
 ## 2030.1.2
 - Pumps run by default.
 - Honour ` + "`pump.seconds`.\n"

@@ -61,7 +61,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
 	})
 	d.Values = slices.Concat(named, read, r.matchByName(constants, slices.Concat(named, read), stated), stated, r.pluginSwitches(plugins), constants)
-	d.Parts = r.parts(plugins, d.Values)
+	d.Parts, d.Choices = r.parts(plugins, d.Values), r.choices(d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	if err := r.program.Err(); err != nil {
 		return fact.Defaults{}, err

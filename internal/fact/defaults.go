@@ -14,6 +14,8 @@ type Defaults struct {
 	Values []Default `json:"values"`
 	// Keys are the config keys that the release is known to accept.
 	Keys []string `json:"keys,omitempty"`
+	// Choices are all the values that a key with a default accepts, where they are few.
+	Choices map[string][]json.RawMessage `json:"choices,omitempty"`
 	// Renames maps an old key to its new name, as the release's migrations spell it out.
 	Renames map[string]string `json:"renames,omitempty"`
 	// Parts are the plugins or tables that were read. One that a later release lacks is lost coverage.

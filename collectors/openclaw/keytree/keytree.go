@@ -2,6 +2,7 @@
 package keytree
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -73,6 +74,15 @@ func (k *Key) Find(path string) *Key {
 		}
 	}
 	return k
+}
+
+// Match is Find, but where a key is not declared, it returns the pattern that the key fits.
+func (k *Key) Match(path string) *Key {
+	if k == nil || path == "" {
+		return k
+	}
+	name, rest, _ := strings.Cut(path, ".")
+	return cmp.Or(k.children[name].Match(rest), k.children[Any].Match(rest))
 }
 
 // Remove drops a child and all below it.
