@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -12,9 +11,9 @@ import (
 	"observe/reports/table"
 )
 
-// year runs observe every hour while two projects go on committing, releasing and gaining stars.
+// year runs observe every hour while a project goes on committing, releasing and gaining stars.
 func (b *bench) year() error {
-	hub, up, err := serve(shape{present().AddDate(-1, 0, 0), present().AddDate(1, 0, 0), 7_300, 200}, 2, present())
+	hub, up, err := serve(shape{present().AddDate(-1, 0, 0), present().AddDate(1, 0, 0), 7_300, 400}, 1, present())
 	if err != nil {
 		return err
 	}
@@ -24,7 +23,7 @@ func (b *bench) year() error {
 		return err
 	}
 	const lines = 12
-	t := table.New("Runs", "ms", "Slowest", "CPU", "MB", "Entries", "Facts MB", "Store MB", "Files", "Clones MB", "Files").AlignRight(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
+	printCells("Runs", "ms", "Slowest", "CPU", "MB", "Entries", "Facts MB", "Store MB", "Files", "Clone MB", "Files")
 	var costs []cost
 	for hour := 1; hour <= b.hours; hour++ {
 		s.now = s.now.Add(time.Hour)
@@ -39,12 +38,19 @@ func (b *bench) year() error {
 			if err != nil {
 				return err
 			}
-			t.Add(append([]string{table.Int(hour), milliseconds(c.Wall), milliseconds(c.Slowest), milliseconds(c.CPU), megabytes(c.Peak)}, holdings...)...)
-			fmt.Fprintf(os.Stderr, "%d of %d runs\n", hour, b.hours)
+			printCells(append([]string{table.Int(hour), milliseconds(c.Wall), milliseconds(c.Slowest), milliseconds(c.CPU), megabytes(c.Peak)}, holdings...)...)
 			costs = nil
 		}
 	}
-	return t.Write(os.Stdout)
+	return nil
+}
+
+// printCells prints a line at once, as the whole table is long in coming.
+func printCells(cells ...string) {
+	for _, cell := range cells {
+		fmt.Printf("%10s", cell)
+	}
+	fmt.Println()
 }
 
 // holdings returns the cells that say what is stored, and the room that it takes.
