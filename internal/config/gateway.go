@@ -80,6 +80,9 @@ func (g *Gateway) fillByKind() {
 	g.Channel, g.Target, g.Topic = strings.TrimSpace(g.Channel), ID(strings.TrimSpace(string(g.Target))), ID(strings.TrimSpace(string(g.Topic)))
 	if g.Kind == KindHkclaw {
 		g.Program = cmp.Or(g.Program, "hkclaw-lite")
+		if !g.namesTelegramChat() { // its channel decides the chat, so any other target can only mean the channel
+			g.Channel = cmp.Or(g.Channel, string(g.Target))
+		}
 		g.Channel = cmp.Or(g.Channel, "observe")
 		g.Root = cmp.Or(g.Root, "~")
 		return

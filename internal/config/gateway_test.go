@@ -49,3 +49,14 @@ func TestSpellingsOfAChat(t *testing.T) {
 		}
 	}
 }
+
+func TestHkclawsChannel(t *testing.T) {
+	for keys, want := range map[string]string{
+		"": "observe", "target = -100123": "observe", "target = 'news'": "news", "target = 'news'\nchannel = 'own'": "own",
+	} {
+		c, err := Parse(filepath.Join(t.TempDir(), "c.toml"), []byte("[gateway]\nkind = 'hkclaw'\n"+keys))
+		if err != nil || c.Gateway.Channel != want {
+			t.Errorf("%s: got %+v, %v, want the channel %s", keys, c, err, want)
+		}
+	}
+}
