@@ -110,6 +110,9 @@ func importBackup(c *cli.Context) error {
 			return err
 		}
 		fmt.Fprintf(c.App.Writer, "Restored the config to %s. Check it with `observe doctor`.\n", cfg.Path)
+		if bytes.Contains(saved.Config, []byte(backup.LeftOut)) {
+			fmt.Fprintf(c.App.Writer, "Where it says %s, write the value again; it may have held a secret.\n", backup.LeftOut)
+		}
 		return nil
 	})
 }

@@ -68,7 +68,8 @@ func TestNoSecretLeaks(t *testing.T) {
 		u.write(".hermes/config.yaml", "api_key: planted-hermes-key"), u.config,
 	}
 	config := hub.Config() + "token_file = 'github'\n[serve]\npassword_file = 'password'\n[[project]]\nname = 'hermes'\nrunning = '0.15.0'\n" +
-		fmt.Sprintf("[[watchdog]]\nname = 'other'\nhealth_url = '%s/health'\nrestart = ['not-installed', '--token', 'planted-argument']\n", careless)
+		fmt.Sprintf("[[watchdog]]\nname = 'other'\nhealth_url = '%s/health'\n", careless) +
+		"[[watchdog]]\nname = 'dead'\nheartbeat = 'none'\ngrace = '0s'\nrestart = ['not-installed', '--token', 'planted-argument']\n"
 	var routes strings.Builder
 	for depth, route := range []string{
 		"kind = 'openclaw'\ntoken_file = 'gateway'", "kind = 'openclaw'", "kind = 'telegram'",
@@ -81,7 +82,7 @@ func TestNoSecretLeaks(t *testing.T) {
 	found := map[string]string{}
 	backup := filepath.Join(u.home, "backup.tar.gz")
 	var commands [][]string
-	for _, command := range []string{"run --dry-run", "run", "doctor", "status", "status --json", "outbox", "outbox --json", "outbox retry", "upgrade", "report", "watchdog"} {
+	for _, command := range []string{"run --dry-run", "run", "doctor", "status", "status --json", "outbox", "outbox --json", "outbox retry", "upgrade", "report", "watchdog --dry-run", "watchdog"} {
 		commands = append(commands, append(strings.Fields(command), "--now", sampleNow))
 	}
 	for _, scheduler := range []string{"systemd", "launchd", "windows", "openclaw", "hermes"} {
@@ -97,6 +98,7 @@ func TestNoSecretLeaks(t *testing.T) {
 	mustContain(t, asked(), "planted-gateway-file", "planted-own-gateway", "planted-own-bot", "planted-hermes-bot", "planted-bot-file")
 	mustContain(t, found["outbox --now "+sampleNow], "waiting", "[hidden]")
 
+	mustContain(t, u.do("backup", "import", "--with-config", "--config", filepath.Join(u.home, "new", "config.toml"), backup), "write the value again")
 	found["serve"] = served(t, observe, "planted-serve-file")
 	mustContain(t, found["serve"], "the digest was not sent", "[hidden]")
 

@@ -60,6 +60,7 @@ func TestPauseAndResume(t *testing.T) {
 		t.Errorf("got %q", said)
 	}
 	mustContain(t, u.do("status"), "paused until", "dead; down since", "not over")
+	mustContain(t, u.do("watchdog", "--now", "2026-05-01T12:00:00Z", "pause", "1h"), "Leaving a, b alone until 2026-05-01 13:00")
 	u.do("watchdog", "resume")
 	mustContain(t, u.do("watchdog", "--name", "A"), "a is down")
 }

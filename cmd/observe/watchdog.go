@@ -33,12 +33,14 @@ and you get one message. It also warns of old backups and expiring secrets.
 			ArgsUsage:   "LENGTH",
 			Description: "  observe watchdog pause --name openclaw 30m",
 			Flags:       flags(),
+			Before:      inheritFlags,
 			Action:      pauseWatchdog,
 		}, {
 			Name:        "resume",
 			Usage:       "end a pause",
 			Description: "  observe watchdog resume",
 			Flags:       flags(),
+			Before:      inheritFlags,
 			Action:      func(c *cli.Context) error { return setPause(c, 0) },
 		}},
 	}
@@ -52,22 +54,12 @@ func (s setting) shift(c *cli.Context) time.Duration {
 	return 0
 }
 
-// watchdogsOf returns the watchdogs that --name selects, before or after the verb.
-func watchdogsOf(c *cli.Context, cfg *config.Config) ([]config.Watchdog, error) {
-	for _, level := range c.Lineage() {
-		if name := level.String("name"); name != "" {
-			return cfg.SelectWatchdogs(name)
-		}
-	}
-	return cfg.SelectWatchdogs("")
-}
-
 func runWatchdog(c *cli.Context) error {
 	s, err := settingOf(c)
 	if err != nil {
 		return err
 	}
-	watchdogs, err := watchdogsOf(c, s.config)
+	watchdogs, err := s.config.SelectWatchdogs(c.String("name"))
 	if err != nil {
 		return err
 	}
@@ -101,7 +93,7 @@ func setPause(c *cli.Context, length time.Duration) error {
 	if err != nil {
 		return err
 	}
-	watchdogs, err := watchdogsOf(c, s.config)
+	watchdogs, err := s.config.SelectWatchdogs(c.String("name"))
 	if err != nil {
 		return err
 	}

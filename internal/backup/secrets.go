@@ -1,9 +1,9 @@
 package backup
 
 import (
+	"fmt"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,8 +12,8 @@ import (
 	"observe/internal/config"
 )
 
-// leftOut stands for a value that may have held a secret.
-const leftOut = "LEFT-OUT-OF-THE-BACKUP"
+// LeftOut stands for a value that may have held a secret.
+const LeftOut = "LEFT-OUT-OF-THE-BACKUP"
 
 // commandKeys are the keys whose values are argument lists.
 var commandKeys = []string{"restart", "command", "owner", "reviewer", "arbiter"}
@@ -53,7 +53,11 @@ func replaceSecret(name string, value any, dir string) (replacement any, secret 
 	arguments, _ := value.([]any)
 	switch {
 	case slices.Contains(commandKeys, name):
-		return []string{leftOut}, len(arguments) > 0 && !plainWords(arguments[1:])
+		var command []string
+		for _, argument := range arguments {
+			command = append(command, fmt.Sprint(argument))
+		}
+		return []string{LeftOut}, config.MayHoldSecret(command)
 	case strings.HasSuffix(name, "url"):
 		address, err := url.Parse(text)
 		if err != nil || address.RawQuery+address.Fragment == "" {
@@ -64,16 +68,7 @@ func replaceSecret(name string, value any, dir string) (replacement any, secret 
 	case text != "" && (strings.HasSuffix(name, "token_file") || strings.HasSuffix(name, "password_file")):
 		path, _ := config.Absolute(text, dir) // a path that cannot be expanded is not found
 		_, err := os.Stat(path)
-		return leftOut, err != nil
+		return LeftOut, err != nil
 	}
 	return nil, false
-}
-
-// plainWords reports whether arguments are short words such as `gateway restart`, none of which announces a secret.
-func plainWords(arguments []any) bool {
-	word, announces := regexp.MustCompile(`^-{0,2}([a-z]{1,12}([.-][a-z]{1,12}){0,2})?$`), regexp.MustCompile(`token|key|secret|pass|auth`)
-	return !slices.ContainsFunc(arguments, func(argument any) bool {
-		text, _ := argument.(string)
-		return !word.MatchString(text) || announces.MatchString(text)
-	})
 }

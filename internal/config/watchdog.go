@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -133,6 +134,14 @@ func (c *Config) argumentList(key string, arguments []string) error {
 		return c.wrong(key, `give the program and each argument apart, like ["openclaw", "gateway", "restart"]`)
 	}
 	return nil
+}
+
+// MayHoldSecret reports whether a command's arguments are more than short words such as `gateway restart`, or announce a secret.
+func MayHoldSecret(command []string) bool {
+	word, announces := regexp.MustCompile(`^-{0,2}([a-z]{1,12}([.-][a-z]{1,12}){0,2})?$`), regexp.MustCompile(`token|key|secret|pass|auth`)
+	return len(command) > 0 && slices.ContainsFunc(command[1:], func(argument string) bool {
+		return !word.MatchString(argument) || announces.MatchString(argument)
+	})
 }
 
 func (c *Config) completeReminders() error {

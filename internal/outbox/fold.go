@@ -6,12 +6,13 @@ import (
 
 	"observe/internal/fact"
 	"observe/internal/words"
+	"observe/reports/table"
 )
 
 // fold makes one digest of parcels, which come oldest first. The newest speaks; the
 // others follow it with their dates: first their headlines, then what only they say.
 func fold(parcels []fact.Parcel, language words.Language, zone *time.Location) fact.Digest {
-	stamp := func(p fact.Parcel) string { return p.At.In(zone).Format("2006-01-02 15:04") }
+	stamp := func(p fact.Parcel) string { return table.Minute(p.At.In(zone)) }
 	newest, earlier := parcels[len(parcels)-1], parcels[:len(parcels)-1]
 	digest := newest.Digest
 	if newest.Doubts > 0 {

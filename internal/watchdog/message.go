@@ -9,6 +9,7 @@ import (
 	"observe/internal/outbox"
 	"observe/internal/store"
 	"observe/internal/words"
+	"observe/reports/table"
 )
 
 // parcelPrefix starts the id of each of the watchdog's messages in the outbox.
@@ -40,7 +41,7 @@ func (w *Watch) say(id string, with words.With) string {
 	return w.Config.Language.Say("watchdog."+id, with)
 }
 
-func (w *Watch) stamp(t time.Time) string { return t.In(w.Config.Zone).Format("2006-01-02 15:04") }
+func (w *Watch) stamp(t time.Time) string { return table.Minute(t.In(w.Config.Zone)) }
 
 // length words a length of time in its largest fitting unit.
 func (w *Watch) length(d time.Duration) string {

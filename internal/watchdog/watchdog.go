@@ -109,8 +109,12 @@ func (g *guard) intent(e *evidence) string {
 	} else if !g.conditionOf(e).down() {
 		return "leave it alone"
 	}
+	restart := shellquote.Join(g.w.Restart...)
+	if config.MayHoldSecret(g.w.Restart) {
+		restart = g.w.Restart[0] + " …"
+	}
 	return map[obstacle]string{
-		noObstacle: fmt.Sprintf("wait %s, and then restart it with `%s`", g.w.Grace, shellquote.Join(g.w.Restart...)),
+		noObstacle: fmt.Sprintf("wait %s, and then restart it with `%s`", g.w.Grace, restart),
 		noRestart:  "only say so, as the config gives no restart",
 		ownHost:    "not restart it, as it is running this check",
 		capped:     fmt.Sprintf("not restart it, as it has had %d restarts in an hour", len(g.Restarts)),

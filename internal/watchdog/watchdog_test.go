@@ -317,10 +317,10 @@ func TestAMessageWaitsForItsRouteOrTakesTheFallback(t *testing.T) {
 
 func TestRehearseChangesNothing(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, deadTable(t)+uselessRestart)
+	r := newRig(t, deadTable(t)+uselessRestart+"[[watchdog]]\nname = 'b'\nheartbeat = 'none'\nrestart = ['bot', 'gateway', 'restart']\n")
 	lines, err := r.Rehearse(t.Context(), r.Config.Watchdogs)
-	want := "a is dead (nothing listens at its health address): would wait 50ms, and then restart it with `sh -c 'echo started >> a.starts'`."
-	if err != nil || len(lines) != 1 || lines[0] != want {
+	want := "a is dead (nothing listens at its health address): would wait 50ms, and then restart it with `sh …`."
+	if err != nil || len(lines) != 2 || lines[0] != want || !strings.HasSuffix(lines[1], "restart it with `bot gateway restart`.") {
 		t.Errorf("got %q, %v", lines, err)
 	}
 	if _, err := os.Stat(r.Config.DataDir); err == nil {
