@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,23 +34,23 @@ type site struct {
 // install writes a config that watches the upstream's repositories.
 func (b *bench) install(name string, up upstream, defaults bool) (*site, error) {
 	s := &site{bench: b, upstream: up, name: name, dir: filepath.Join(b.dir, name)}
-	config := "timezone = \"UTC\"\ndata_dir = \"data\"\nnote = { path = \"note.org\" }\nreport = { dir = \"report\" }\n" + up.table
+	config := []byte("timezone = \"UTC\"\ndata_dir = \"data\"\nnote = { path = \"note.org\" }\nreport = { dir = \"report\" }\n" + up.table)
 	for _, repo := range up.repos {
-		config += fmt.Sprintf("[[project]]\nrepo = %q\ndefaults = %t\n", repo, defaults)
+		config = fmt.Appendf(config, "[[project]]\nrepo = %q\ndefaults = %t\n", repo, defaults)
 	}
 	if up.url != "" {
-		config += fmt.Sprintf("[[watchdog]]\nname = \"stand-in\"\nhealth_url = \"%s/%s\"\n", up.url, up.repos[0])
+		config = fmt.Appendf(config, "[[watchdog]]\nname = \"stand-in\"\nhealth_url = \"%s/%s\"\n", up.url, up.repos[0])
 	}
 	// Of the user's own, only npm's settings stay: they say where its registry is.
 	npmSettings, _ := exec.CommandContext(b.ctx, "npm", "config", "get", "userconfig").Output() // npm may be missing
 	for _, variable := range os.Environ() {
-		if family, _, _ := strings.Cut(variable, "_"); !strings.Contains(" XDG GITHUB GH GIT OPENCLAW HERMES ", " "+family+" ") {
+		if family, _, _ := strings.Cut(variable, "_"); !slices.Contains([]string{"XDG", "GITHUB", "GH", "GIT", "OPENCLAW", "HERMES"}, family) {
 			s.env = append(s.env, variable)
 		}
 	}
 	path := filepath.Join(s.dir, "config.toml")
 	s.env = append(s.env, "HOME="+s.dir, "USERPROFILE="+s.dir, "OBSERVE_CONFIG="+path, "npm_config_userconfig="+strings.TrimSpace(string(npmSettings)))
-	return s, cmp.Or(os.Mkdir(s.dir, 0o700), os.WriteFile(path, []byte(config), 0o600))
+	return s, cmp.Or(os.Mkdir(s.dir, 0o700), os.WriteFile(path, config, 0o600))
 }
 
 // observe returns a command line of observe. In it, NOW stands for the site's clock.
