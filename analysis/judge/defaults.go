@@ -108,9 +108,11 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 			c.AddedOn.add(key)
 		}
 	}
-	var important, set []flip.Change
+	var tracked, important, set []flip.Change
 	for _, change := range span.Difference.Changes {
 		switch {
+		case slices.ContainsFunc(history.Tracks, func(t flip.Track) bool { return t.Key == change.Key }) && !change.SetByUser:
+			tracked = append(tracked, change)
 		case change.Important() && change.SetByUser:
 			set = append(set, change)
 		case change.Important():
@@ -119,7 +121,8 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 			c.Lesser++
 		}
 	}
-	important = append(important, set...) // what reaches the user comes first
+	// What the user asked about comes first, and what does not reach them last.
+	important = slices.Concat(tracked, important, set)
 	c.More = max(0, len(important)-listedChanges)
 	for _, change := range important[:len(important)-c.More] {
 		c.Changes = append(c.Changes, d.place(change, history))

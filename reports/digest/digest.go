@@ -76,8 +76,11 @@ func items(v prose.Voice, p judge.Project, headline string) []string {
 	if p.Occasion != "" {
 		items = append(items, changes(v, p)...)
 	}
+	if len(p.Coming) > 0 && !strings.HasSuffix(headline, v.ComingHeadline(p)) {
+		items = append(items, v.ComingHeadline(p))
+	}
 	for _, change := range p.Coming[:min(len(p.Coming), listedChanges)] {
-		items = append(items, v.Say("digest.coming", words.With{"Title": v.Text(p.Title), "Flip": v.Flip(change)}))
+		items = append(items, v.Say("digest.coming", words.With{"Flip": v.Flip(change)}))
 	}
 	return append(append(items, v.Stale(p.Title, p.StaleNews(true))...), v.Recovered(p))
 }

@@ -87,20 +87,20 @@ func (v Voice) ReleaseHeadlines(p judge.Project) []string {
 	return append(call, withdrawal...)
 }
 
+// ComingHeadline counts a project's flips that are only in a beta.
+func (v Voice) ComingHeadline(p judge.Project) string {
+	return v.Say("headline.coming", words.With{"Title": v.Text(p.Title), "Count": len(p.Coming) + p.MoreComing})
+}
+
 func (v Voice) otherHeadlines(p judge.Project) []string {
 	var parts []string
-	count := func(id string, n int) {
-		if n > 0 {
-			parts = append(parts, v.Say("headline."+id, words.With{"Title": v.Text(p.Title), "Count": n}))
-		}
-	}
 	name := func(id string, sources []judge.Stale) {
 		if len(sources) > 0 {
 			parts = append(parts, v.Say("headline."+id, words.With{"Title": v.Text(p.Title), "List": v.sources(sources, 2)}))
 		}
 	}
-	if p.Occasion != judge.FirstSeen {
-		count("coming", len(p.Coming)+p.MoreComing)
+	if p.Occasion != judge.FirstSeen && len(p.Coming) > 0 {
+		parts = append(parts, v.ComingHeadline(p))
 	}
 	if p.Occasion != judge.Lost {
 		name("stale", p.StaleNews(true))
@@ -108,8 +108,8 @@ func (v Voice) otherHeadlines(p judge.Project) []string {
 	if p.Occasion != judge.Found {
 		name("recovered", p.Recovered)
 	}
-	if p.Occasion == "" {
-		count("unrecognised", len(v.arrivals(p, judge.Unrecognised)))
+	if odd := v.arrivals(p, judge.Unrecognised); p.Occasion == "" && len(odd) > 0 {
+		parts = append(parts, v.Say("headline.unrecognised", words.With{"Title": v.Text(p.Title), "Count": len(odd)}))
 	}
 	return parts
 }
