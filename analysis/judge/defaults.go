@@ -54,7 +54,7 @@ func (d *docket) compare(history flip.History) {
 	}
 	d.memory.Compared = d.Call.To.Tag
 	d.Defaults = d.comparison(span, history)
-	for _, change := range d.call.Unpinned() {
+	for _, change := range byConcern(d.call.Unpinned(), history) {
 		switch {
 		case slices.ContainsFunc(span.Difference.Changes, func(told flip.Change) bool { return told.Key == change.Key }):
 		case len(d.Outstanding) < listedNames:
@@ -108,21 +108,12 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 			c.AddedOn.add(key)
 		}
 	}
-	var tracked, important, set []flip.Change
 	for _, change := range span.Difference.Changes {
-		switch {
-		case slices.ContainsFunc(history.Tracks, func(t flip.Track) bool { return t.Key == change.Key }) && !change.SetByUser:
-			tracked = append(tracked, change)
-		case change.Important() && change.SetByUser:
-			set = append(set, change)
-		case change.Important():
-			important = append(important, change)
-		case change.Rank == 3:
+		if change.Rank == 3 {
 			c.Lesser++
 		}
 	}
-	// What the user asked about comes first, and what does not reach them last.
-	important = slices.Concat(tracked, important, set)
+	important := byConcern(span.Difference.Changes, history)
 	c.More = max(0, len(important)-listedChanges)
 	for _, change := range important[:len(important)-c.More] {
 		c.Changes = append(c.Changes, d.place(change, history))
@@ -131,6 +122,23 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 		c.Schemas = append(c.Schemas, flip.SchemaChange{Name: Redact(schema.Name), Old: short(schema.Old), New: short(schema.New), Evidence: address(schema.Evidence)})
 	}
 	return c
+}
+
+// byConcern returns the important changes: first those of always-reported keys, and last those that do not reach the user.
+func byConcern(changes []flip.Change, history flip.History) []flip.Change {
+	var tracked, others, set []flip.Change
+	for _, change := range changes {
+		switch {
+		case !change.Important():
+		case change.SetByUser:
+			set = append(set, change)
+		case slices.ContainsFunc(history.Tracks, func(t flip.Track) bool { return t.Key == change.Key }):
+			tracked = append(tracked, change)
+		default:
+			others = append(others, change)
+		}
+	}
+	return slices.Concat(tracked, others, set)
 }
 
 func (n *Names) add(key string) {
