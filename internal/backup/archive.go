@@ -131,9 +131,11 @@ func read(r io.Reader, visit func(name string, content []byte) error) error {
 		member, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return damaged(err)
-		} else if member.Size > maxMemberBytes {
+		}
+		if member.Size > maxMemberBytes {
 			return fmt.Errorf("it holds a file of more than %d MB", maxMemberBytes>>20)
 		}
 		content, err := io.ReadAll(archive)
