@@ -59,8 +59,11 @@ func Reconstruct(w world.World, since time.Time, written []time.Time) ([]Judgeme
 		ids[j.ID] = "observe-" + at.Format("20060102") + "-reconstructed"
 		j.ID, j.Previous.ID, j.Kind, j.Phone = ids[j.ID], ids[j.Previous.ID], KindReconstructed, false
 		for i := range j.Projects {
-			last := &j.Projects[i].Last.Entry
-			last.ID = ids[last.ID]
+			p := &j.Projects[i]
+			p.Last.Entry.ID = ids[p.Last.Entry.ID]
+			for k := range p.Stale {
+				p.Stale[k].News = false // nobody was watching then
+			}
 		}
 		reviews = append(reviews, j)
 	}
