@@ -35,6 +35,10 @@ func start(p *world.Project, previous string, now time.Time) (release.Release, B
 		return judged, Previous
 	}
 	stables := p.Releases.Stables(version.MainLine)
+	// A release that never reached npm cannot be what anyone runs, and its defaults cannot be read.
+	if onNPM := stables.Where(func(r release.Release) bool { return r.OnNPM }); len(onNPM) > 0 {
+		stables = onNPM
+	}
 	for _, r := range slices.Backward(stables) {
 		if now.Sub(r.StableSince()) >= assumedAge {
 			return r, Assumed

@@ -85,6 +85,15 @@ func TestStaleReleasesAreNeverACandidate(t *testing.T) {
 	}
 }
 
+func TestAssumedBaselineIsOnNPM(t *testing.T) {
+	p := project(map[string]int{"v2026.7.1": 70, "v2026.7.1-1": 60, "v2026.9.1": 20})
+	p.Facts.Packages = []fact.Package{{Version: "2026.7.1", PublishedAt: now.AddDate(0, 0, -70)}}
+	p.Releases = release.Join(p.Facts, p.Profile, now)
+	if from, _, _ := Ends(p, "", now); from.Name != "2026.7.1" {
+		t.Errorf("got %s", from.Name)
+	}
+}
+
 func TestSettledSkipsWhatWasCorrected(t *testing.T) {
 	p := project(map[string]int{"v2026.7.1": 70, "v2026.9.1": 20, "v2026.9.2": 5, "v2026.9.2-1": 2, "v2026.9.3": 1})
 	p.Install.Version = "2026.7.1"

@@ -8,8 +8,9 @@ import (
 	"observe/analysis/world"
 )
 
-// ForUser returns a difference with SetByUser and Pin filled in.
+// ForUser returns a difference with SetByUser and Pin filled in, and without the new switches that the user has set.
 func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
+	difference.AddedOn = slices.DeleteFunc(slices.Clone(difference.AddedOn), func(key string) bool { return isSet(usersKey(key, p), p.Install.SetKeys) })
 	difference.Changes = slices.Clone(difference.Changes)
 	for i, change := range difference.Changes {
 		difference.Changes[i] = ChangeForUser(change, p)

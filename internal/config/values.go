@@ -78,7 +78,7 @@ func (c *Config) address(key string, address *string) error {
 	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
 		return c.wrong(key, "not an address; start it with http:// or https://")
 	case parsed.User != nil:
-		return c.wrong(key, "holds a user name or a password, which would be shown; use token_file")
+		return c.wrong(key, "holds a user name or a password, which would be shown; leave them out")
 	}
 	return nil
 }

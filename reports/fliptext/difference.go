@@ -34,6 +34,7 @@ func Difference(d flip.Difference, detail Detail) string {
 		leads = append(leads, lead)
 	}
 	p.list("State schemas: a migration, and no rollback without a backup", schemas)
+	p.list("New, and on by default", d.AddedOn)
 	p.list("Keys renamed", renamed)
 	p.list("Keys removed", d.Removed)
 	p.list("Keys added", d.Added)

@@ -86,7 +86,7 @@ func (b builder) upgrade(p project) upgrade {
 	if u.Snippet = exact(call.Snippet); u.Snippet != "" {
 		u.SnippetTitle = b.say("upgrade.snippet", words.With{"File": p.Profile.Settings.File})
 	}
-	addedOn := slices.DeleteFunc(slices.Clone(difference.AddedOn), p.hasSet)
+	addedOn := difference.AddedOn
 	u.Folds = slices.Concat(
 		b.foldWarnings("upgrade.added_on", addedOn),
 		b.foldChanges("upgrade.set", set),

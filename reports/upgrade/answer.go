@@ -42,7 +42,7 @@ func AnswerOf(p *world.Project, call verdict.Call) Answer {
 	if answer.Changes == nil {
 		answer.Difference = flip.Difference{
 			Changes: []flip.Change{}, Schemas: []flip.SchemaChange{}, Renamed: []flip.Rename{},
-			Added: []string{}, Removed: []string{}, Leads: []string{}, Gaps: []fact.Gap{},
+			Added: []string{}, AddedOn: []string{}, Removed: []string{}, Leads: []string{}, Gaps: []fact.Gap{},
 		}
 		if call.Verdict == verdict.Unknown {
 			answer.Gaps = []fact.Gap{{Subject: p.Name, Reason: call.Cause}}

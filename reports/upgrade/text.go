@@ -31,7 +31,7 @@ func Text(p *world.Project, call verdict.Call, now time.Time, detail fliptext.De
 	case detail == fliptext.Full:
 		sections = append(sections, fliptext.Difference(call.Difference, detail))
 	default:
-		sections = append(sections, important(call.Difference.Changes), schemas(call.Difference.Schemas)+rest(call.Difference))
+		sections = append(sections, important(call.Difference.Changes), addedOn(call.Difference.AddedOn)+schemas(call.Difference.Schemas)+rest(call.Difference))
 	}
 	sections = append(sections, snippet(p, call))
 
@@ -68,6 +68,13 @@ func remark(c flip.Change) string {
 		return "not found in the notes"
 	}
 	return ""
+}
+
+func addedOn(keys []string) string {
+	if len(keys) == 0 {
+		return ""
+	}
+	return "New, and on by default: " + table.Safe(strings.Join(keys, ", ")) + ".\n"
 }
 
 func schemas(changes []flip.SchemaChange) string {
