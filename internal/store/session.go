@@ -105,6 +105,9 @@ func (s *Store) openToWrite(sealed seal, compact bool) (db *badger.DB, done func
 		if err := db.Close(); err != nil {
 			return err
 		}
+		if compact {
+			_ = s.shortenManifest() // a long one is only slower
+		}
 		return s.reseal(sealed)
 	}, nil
 }
