@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+	"sync"
 
 	"observe/analysis/flip"
 	"observe/analysis/people"
@@ -162,13 +163,20 @@ func (b builder) view() view {
 	}
 }
 
+// sections are built side by side, as those about people pass over every commit.
 func (b builder) sections() []section {
-	census := people.NewCensus(b.World)
+	census := sync.OnceValue(func() *people.Census { return people.NewCensus(b.World) })
+	var activity, community []figure
+	var building sync.WaitGroup
+	building.Go(func() { activity = b.activityFigures(census()) })
+	building.Go(func() { community = b.communityFigures(census()) })
+	releases, stars := b.releaseFigures(), b.starFigures()
+	building.Wait()
 	return []section{
-		{"releases", b.word("section.releases"), b.releaseFigures()},
-		{"stars", b.word("section.stars"), b.starFigures()},
-		{"activity", b.word("section.activity"), b.activityFigures(census)},
-		{"community", b.word("section.community"), b.communityFigures(census)},
+		{"releases", b.word("section.releases"), releases},
+		{"stars", b.word("section.stars"), stars},
+		{"activity", b.word("section.activity"), activity},
+		{"community", b.word("section.community"), community},
 	}
 }
 
