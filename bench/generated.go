@@ -9,6 +9,7 @@ import (
 	"observe/fixtures/github"
 	"observe/fixtures/sample"
 	"observe/internal/fact"
+	"observe/reports/table"
 )
 
 // shape describes each project of a generated world. Its commits come at an even rate.
@@ -60,8 +61,8 @@ func serve(each shape, projects int, now time.Time) (*github.Server, upstream, e
 			return nil, up, err
 		}
 	}
-	fmt.Printf("\nGenerated: %d projects, %d releases, %d authors' addresses, %d commits of which %d in the last 90 days\n",
-		projects, projects*each.releases, addresses, commits, recent)
+	fmt.Printf("\nGenerated: %s, %d releases, %d authors' addresses, %d commits of which %d in the last 90 days\n",
+		table.Count(projects, "project"), projects*each.releases, addresses, commits, recent)
 	return hub, up, nil
 }
 
