@@ -81,17 +81,9 @@ func (d *docket) compareLastStep(history flip.History) {
 		}
 	}
 	mayMend := d.p.Facts.Sources[fact.SourceDefaults].Stale()
-	if !mayMend && (d.Defaults != nil || !d.readable(d.call.From)) {
+	if d.Defaults != nil && !mayMend || d.p.Defaults != nil && d.p.Defaults.Unreadable(d.call.From) {
 		d.memory.Compared = d.Call.To.Tag
 	}
-}
-
-func (d *docket) readable(r release.Release) bool {
-	if d.p.Defaults == nil {
-		return true
-	}
-	_, err := d.p.Defaults.Between(r, r)
-	return err == nil
 }
 
 // comparison is nil if the call compares no defaults.

@@ -176,7 +176,7 @@ func TestABaselineThatCannotBeReadIsKeptOnlyWhileThatMayMend(t *testing.T) {
 	delete(s.Defaults.Values, "v2026.2.20")
 	s.Failing[fact.SourceDefaults] = "no answer in time"
 	s.after(time.Hour, "phone, release 2026.2.20>2026.3.4 unknown")
-	clear(s.Failing)
+	s.Defaults.Values["v2026.2.20"] = nil // it came, and does not parse
 	s.Publish("v2026.3.5", 0, "a", "true")
 	s.after(time.Hour, "phone, release 2026.2.20>2026.3.5 unknown, flip a")
 	s.Publish("v2026.3.6", 0)

@@ -14,7 +14,7 @@ import (
 // assumedAge is the age of the first baseline of a user whose version is not known.
 const assumedAge = 30 * 24 * time.Hour
 
-// Ends returns the baseline and the newest stable on its line, without reading
+// Ends returns the baseline and the newest stable on its line, without comparing
 // any defaults. previous is the tag to start from when the user's version is not
 // known, and may be empty.
 func Ends(p *world.Project, previous string, now time.Time) (from, to release.Release, baseline Baseline) {
@@ -34,20 +34,31 @@ func start(p *world.Project, previous string, now time.Time) (release.Release, B
 	if judged, listed := p.Releases.Find(previous); listed && judged.IsStable() {
 		return judged, Previous
 	}
+	return assumed(p, now), Assumed
+}
+
+// assumed returns the newest stable that is old enough, or else the oldest. If its defaults
+// can never be read, as with a tag that did not reach npm, a near one stands in: an earlier first, which hides no change.
+func assumed(p *world.Project, now time.Time) release.Release {
 	stables := p.Releases.Stables(version.MainLine)
-	// A release that never reached npm cannot be what anyone runs, and its defaults cannot be read.
-	if onNPM := stables.Where(func(r release.Release) bool { return r.OnNPM }); len(onNPM) > 0 {
-		stables = onNPM
+	if len(stables) == 0 {
+		return release.Release{}
 	}
-	for _, r := range slices.Backward(stables) {
+	at, newest := 0, len(stables)-1
+	for i, r := range stables {
 		if now.Sub(r.StableSince()) >= assumedAge {
-			return r, Assumed
+			at = i
 		}
 	}
-	if len(stables) > 0 {
-		return stables[0], Assumed
+	if p.Defaults == nil || p.Defaults.Unreadable(stables[newest]) {
+		return stables[at]
 	}
-	return release.Release{}, Assumed
+	for _, i := range []int{at, at - 1, at - 2, at + 1, at + 2} {
+		if i >= 0 && (i == at || i < newest) && !p.Defaults.Unreadable(stables[i]) {
+			return stables[i]
+		}
+	}
+	return stables[at]
 }
 
 // Decide judges the newest stable on the user's line. previous is as for Ends.

@@ -27,6 +27,11 @@ func (d differences) Between(_, to release.Release) (flip.Difference, error) {
 	return difference, nil
 }
 
+func (d differences) Unreadable(r release.Release) bool {
+	_, read := d[r.Tag]
+	return !read
+}
+
 func (differences) History(release.List) (flip.History, error) { return flip.History{}, nil }
 
 // project has invented releases, each so many days old.
@@ -85,12 +90,17 @@ func TestStaleReleasesAreNeverACandidate(t *testing.T) {
 	}
 }
 
-func TestAssumedBaselineIsOnNPM(t *testing.T) {
-	p := project(map[string]int{"v2026.7.1": 70, "v2026.7.1-1": 60, "v2026.9.1": 20})
-	p.Facts.Packages = []fact.Package{{Version: "2026.7.1", PublishedAt: now.AddDate(0, 0, -70)}}
-	p.Releases = release.Join(p.Facts, p.Profile, now)
-	if from, _, _ := Ends(p, "", now); from.Name != "2026.7.1" {
-		t.Errorf("got %s", from.Name)
+func TestAssumedBaselineCanBeRead(t *testing.T) {
+	p := project(map[string]int{"v2026.7.1": 70, "v2026.7.1-1": 60, "v2026.9.1": 20, "v2026.9.2": 10})
+	for want, read := range map[string]differences{
+		"2026.7.1":   {"v2026.7.1": {}, "v2026.9.1": {}, "v2026.9.2": {}},
+		"2026.9.1":   {"v2026.9.1": {}, "v2026.9.2": {}},
+		"2026.7.1-1": {"v2026.9.2": {}},
+	} {
+		p.Defaults = read
+		if from, _, _ := Ends(p, "", now); from.Name != want {
+			t.Errorf("got %s, want %s", from.Name, want)
+		}
 	}
 }
 

@@ -56,6 +56,8 @@ type Defaults interface {
 	// Between compares two releases. Its error names the one that has not been
 	// read, and why, in words fit for the note.
 	Between(from, to release.Release) (flip.Difference, error)
+	// Unreadable reports whether a release is known to be not served, or refused by its reader.
+	Unreadable(r release.Release) bool
 	// History places every change among the given releases.
 	History(releases release.List) (flip.History, error)
 }

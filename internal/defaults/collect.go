@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"observe/analysis/flip"
@@ -110,13 +111,14 @@ func (f *fetcher) collect(ctx context.Context) error {
 	if err := f.open(); err != nil {
 		return err
 	}
+	f.project.Defaults = f.Shelf
+	// What is needed is asked anew after each release, as one that cannot be read moves an assumed baseline.
 	needed := f.needed()
-	for _, r := range needed {
-		if f.isDue(r) && f.outages < maxOutages {
-			if err := f.fetch(ctx, r); err != nil {
-				return err
-			}
+	for next := slices.IndexFunc(needed, f.isDue); next >= 0 && f.outages < maxOutages; next = slices.IndexFunc(needed, f.isDue) {
+		if err := f.fetch(ctx, needed[next]); err != nil {
+			return err
 		}
+		needed = f.needed()
 	}
 	// With no release known, there was nothing to ask, and so no answer.
 	if len(needed) > 0 {
@@ -161,7 +163,7 @@ func (f *fetcher) needed() release.List {
 // isDue reports whether to ask for a needed release. After an outage, it does not wait.
 func (f *fetcher) isDue(r release.Release) bool {
 	reading, tried := f.reading(r)
-	return f.planStatus(r) == flip.Status{} || tried && reading.Fault == store.Outage && !f.tried[versionOf(r)]
+	return !f.tried[versionOf(r)] && (f.planStatus(r) == flip.Status{} || tried && reading.Fault == store.Outage)
 }
 
 // planStatus is status, with a failure that is due to be tried again taken as unread.

@@ -126,6 +126,17 @@ func (s *Shelf) unlisted(r release.Release) string {
 	return npm.ErrNotServed.Error()
 }
 
+// Unreadable reports whether a release is known to be not served, or refused by its reader.
+func (s *Shelf) Unreadable(r release.Release) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = s.open() // Between reports a failure of the store
+	if reading, tried := s.reading(r); tried {
+		return reading.Fault == store.NotServed || reading.Fault == store.Unreadable
+	}
+	return s.unlisted(r) == npm.ErrNotServed.Error()
+}
+
 // Between compares two releases. Its error names the one that has not been read, and why.
 func (s *Shelf) Between(from, to release.Release) (flip.Difference, error) {
 	s.mu.Lock()

@@ -36,6 +36,7 @@ type defaults struct {
 }
 
 func (d defaults) Between(_, _ release.Release) (flip.Difference, error) { return d.difference, nil }
+func (defaults) Unreadable(release.Release) bool                         { return false }
 func (d defaults) History(release.List) (flip.History, error)            { return d.history, nil }
 
 func (v invention) input() Input {

@@ -95,7 +95,8 @@ func (v Voice) Recovered(p judge.Project) string {
 func (v Voice) Limits(p judge.Project) []string {
 	var said []string
 	with := words.With{"Title": v.Text(p.Title), "Cause": v.Cause(p.Call.Cause)}
-	if p.Call.Obstacle == judge.Unread {
+	toldAsStale := slices.ContainsFunc(p.Stale, func(s judge.Stale) bool { return s.Cause == p.Call.Cause })
+	if p.Call.Obstacle == judge.Unread && !toldAsStale {
 		said = append(said, v.Say("gap.unread", with))
 	}
 	first := p.Occasion == judge.FirstSeen
