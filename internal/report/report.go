@@ -2,12 +2,8 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"os"
-
-	"github.com/natefinch/atomic"
 
 	"observe/analysis/flip"
 	"observe/analysis/judge"
@@ -17,6 +13,7 @@ import (
 	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/store"
+	"observe/notes/draft"
 	"observe/reports/page"
 	"observe/reports/picture"
 )
@@ -51,10 +48,7 @@ func Write(ctx context.Context, cfg *config.Config, w world.World, in Input) err
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(cfg.Report.Dir, 0o755); err != nil {
-		return fmt.Errorf("make the report's folder: %w", err)
-	}
-	if err := atomic.WriteFile(cfg.Report.PagePath(), bytes.NewReader(html)); err != nil {
+	if err := draft.Replace(cfg.Report.PagePath(), html, 0o600, nil); err != nil {
 		return fmt.Errorf("write %s: %w", cfg.Report.PagePath(), err)
 	}
 	return nil

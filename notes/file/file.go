@@ -17,6 +17,7 @@ import (
 
 	"observe/internal/fact"
 	"observe/internal/words"
+	"observe/notes/draft"
 )
 
 // The reasons for which entries wait.
@@ -84,7 +85,7 @@ func (n Note) addOnce(entries []fact.Entry) error {
 	if len(text) == len(before.text) {
 		return nil
 	}
-	return replace(path, text, before, func() error {
+	err = draft.Replace(path, text, 0o644, func() error {
 		if lockedByEmacs(path) || lockedByEmacs(n.Path) {
 			return ErrUnsaved
 		}
@@ -93,6 +94,15 @@ func (n Note) addOnce(entries []fact.Entry) error {
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	// The entries are about to be marked as written, so the rename must outlast a power cut.
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Sync() // Windows and some network disks cannot sync a folder
+		return folder.Close()
+	}
+	return nil
 }
 
 var denoteIdentifier = regexp.MustCompile(`\d{8}T\d{6}`)

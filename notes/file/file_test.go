@@ -164,7 +164,11 @@ func BenchmarkAddToLargeNote(b *testing.B) {
 
 		start = time.Now()
 		content, err := os.ReadFile(note.Path)
-		must(b, errors.Join(err, writeDraft(note.Path+".copy", content, nil)))
+		must(b, err)
+		copied, err := os.Create(note.Path + ".copy")
+		must(b, err)
+		_, err = copied.Write(content)
+		must(b, errors.Join(err, copied.Sync(), copied.Close()))
 		copying += time.Since(start)
 		must(b, os.Remove(note.Path+".copy"))
 	}

@@ -1,4 +1,4 @@
-package file
+package draft
 
 import (
 	"io/fs"

@@ -1,6 +1,6 @@
 //go:build unix
 
-package file
+package draft
 
 import (
 	"io/fs"
@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// keepOwner stops a run as root, as in a container, from taking the note away from its user.
+// keepOwner stops a run as root, as in a container, from taking the file away from its user.
 func keepOwner(draft *os.File, like fs.FileInfo) {
 	if stat, ok := like.Sys().(*syscall.Stat_t); ok {
 		// Only root may give a file away, and only a member may set its group.
