@@ -17,25 +17,36 @@ type insertion struct {
 // insert returns the note with one history line and one entry added, and no
 // other byte changed. An entry that is already there is not added again.
 func (n Note) insert(note []byte, entry fact.Entry) []byte {
-	if holds(note, entry.ID) {
+	lineEnd := lineEndOf(note)
+	lines := note
+	if lineEnd == "\r" {
+		lines = bytes.ReplaceAll(note, []byte("\r"), []byte("\n"))
+	}
+	if holds(lines, entry.ID) {
 		return note
 	}
-	lineEnd := "\n"
-	if 2*bytes.Count(note, []byte("\r\n")) > bytes.Count(note, []byte("\n")) {
-		lineEnd = "\r\n"
-	}
-	insertions := n.plan(note, entry)
+	insertions := n.plan(lines, entry)
 	grown := make([]byte, 0, len(note)+2*(len(entry.Org)+len(entry.HistoryLine))+64)
 	copied := 0
 	for _, next := range insertions {
 		grown = append(grown, note[copied:next.at]...)
 		copied = next.at
-		if len(grown) > textStart(grown) && grown[len(grown)-1] != '\n' {
+		if len(grown) > textStart(grown) && grown[len(grown)-1] != lineEnd[len(lineEnd)-1] {
 			grown = append(grown, lineEnd...)
 		}
 		grown = append(grown, strings.ReplaceAll(next.text, "\n", lineEnd)...)
 	}
 	return append(grown, note[copied:]...)
+}
+
+func lineEndOf(note []byte) string {
+	switch feeds := bytes.Count(note, []byte("\n")); {
+	case 2*bytes.Count(note, []byte("\r\n")) > feeds:
+		return "\r\n"
+	case feeds == 0 && bytes.Count(note, []byte("\r")) > 1:
+		return "\r"
+	}
+	return "\n"
 }
 
 // plan returns the two insertions in the order of the file.
@@ -50,12 +61,12 @@ func (n Note) plan(note []byte, entry fact.Entry) []insertion {
 
 	line := insertion{closing, strings.TrimSpace(entry.HistoryLine) + "\n"}
 	if i := slices.IndexFunc(outline, isHistory); i >= 0 {
-		history, indent := outline[i], ""
+		history, prefix := outline[i], ""
 		if history.start < closing {
 			history.end = min(history.end, closing)
 		}
-		line.at, indent = historyPlace(note, history, line.text)
-		line.text = indent + line.text
+		line.at, prefix = historyPlace(note, history, line.text)
+		line.text = prefix + strings.TrimPrefix(line.text, "- ")
 	} else {
 		if len(outline) > 0 {
 			line.at = min(closing, outline[0].start)

@@ -20,13 +20,19 @@ const (
 var entry = fact.Entry{ID: "observe-20270102T0730", At: time.Date(2027, 1, 2, 7, 30, 0, 0, time.UTC), HistoryLine: newLine, Org: newEntry}
 
 func TestInsertPlaces(t *testing.T) {
-	// In a case, «...» is what must be inserted, L the history line and E the entry.
+	// In a case, «...» is what must be inserted, L the history line, S that without its bullet, and E the entry.
 	cases := map[string]string{
 		"usual":                      "#+title: x\n\n* History\n«L»- old\n\n* Old\ntext\n«\nE»",
 		"Korean, with a drawer":      "* 히스토리 :meta:\n:PROPERTIES:\n:ID: 1\n:END:\n:LOGBOOK:\n- clocked\n:END:\nAbout.\n\n«L»- old\n«\nE»",
 		"empty history":              "* history\n:PROPERTIES:\n:ID: 1\n:END:\n«L»\n** Below\n- no\n«\nE»",
 		"indented list":              "* History\n«  L»  - old\n«\nE»",
 		"below later lines":          "* History\n- [2027-02-01 Mon] later\n  more\n«L»- [2026-01-01 Thu 10:00] old\n«\nE»",
+		"below a later paragraph":    "* History\n- [2027-03-01 Mon] a\n\n- [2027-02-01 Mon] b\n\n  more\n«L»\n* Old\n«\nE»",
+		"numbered list":              "* History [0/1]\n«1. S»1. old\n«\nE»",
+		"other bullets":              "* History\n«  * S»  * old\n«\nE»",
+		"stamps with no bullets":     "* History\n«S»[2026-01-01 Thu] old\n«\nE»",
+		"prose about variables":      "* History\n«L»* Go\nOn local variables:\n* Old\n:PROPERTIES:\n:END:\n«\nE»",
+		"comments after variables":   "* History\n«L»\n«E\n»# Local Variables:\n# End:\n\n#  LocalWords:  Hermes\n",
 		"no history":                 "intro\n** Deep\n«* History\nL\n»* Mine\n«\nE»",
 		"no heading or last newline": "words«\n* History\nL\nE»",
 		"heading after a BOM":        "\ufeff* History\n«L\nE»",
@@ -46,14 +52,14 @@ func TestInsertPlaces(t *testing.T) {
 		for i, part := range strings.FieldsFunc("«»"+marked, func(r rune) bool { return r == '«' }) {
 			added, kept, _ := strings.Cut(part, "»")
 			if i > 0 {
-				added = strings.NewReplacer("L", newLine, "E", newEntry).Replace(added)
+				added = strings.NewReplacer("L", newLine, "S", newLine[2:], "E", newEntry).Replace(added)
 			}
 			before, want = before+kept, want+added+kept
 		}
 		note := Note{Language: words.English, Top: strings.HasPrefix(name, "top")}
-		for _, lineEnd := range []string{"\n", "\r\n"} {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
 			before, want := strings.ReplaceAll(before, "\n", lineEnd), strings.ReplaceAll(want, "\n", lineEnd)
-			if got := string(note.insert([]byte(before), entry)); got != want && strings.Contains(before, lineEnd) {
+			if got := string(note.insert([]byte(before), entry)); got != want && lineEndOf([]byte(before)) == lineEnd {
 				t.Errorf("%s:\ngot  %q\nwant %q", name, got, want)
 			}
 		}
@@ -66,11 +72,14 @@ func checkInsert(t rapid.TB, note Note, original []byte) {
 	if twice := note.insert(once, entry); !bytes.Equal(once, twice) {
 		t.Fatalf("a second insertion changed the note:\n%q\n%q", once, twice)
 	}
-	if holds(original, entry.ID) {
+	if bytes.Contains(original, []byte(entry.ID)) && bytes.Equal(once, original) {
 		return
 	}
 	if bytes.Count(once, []byte("NEW")) != bytes.Count(original, []byte("NEW"))+2 || textStart(once) != textStart(original) {
 		t.Fatalf("want one history line and one entry, after the BOM:\n%q", once)
+	}
+	if lineEndOf(original) == "\r" {
+		original, once = bytes.ReplaceAll(original, []byte("\r"), []byte("\n")), bytes.ReplaceAll(once, []byte("\r"), []byte("\n"))
 	}
 	ours := strings.Split("* History\n\n"+newLine+newEntry, "\n")
 	rest := string(original[textStart(original):])
@@ -79,7 +88,7 @@ func checkInsert(t rapid.TB, note Note, original []byte) {
 			rest = after
 		} else if rest != "" && (line == rest+"\n" || line == rest+"\r\n") {
 			rest = "" // the last line had no end
-		} else if !strings.Contains("\n"+strings.Join(ours, "\n"), "\n"+strings.TrimSpace(line)+"\n") {
+		} else if !strings.Contains(line, newLine[2:len(newLine)-1]) && !strings.Contains("\n"+strings.Join(ours, "\n"), "\n"+strings.TrimSpace(line)+"\n") {
 			t.Fatalf("%q is neither the user's nor ours:\n%q\n%q", line, original, once)
 		}
 	}
@@ -91,7 +100,7 @@ func checkInsert(t rapid.TB, note Note, original []byte) {
 func TestInsertKeepsEveryByte(t *testing.T) {
 	line := rapid.OneOf(rapid.SampledFrom([]string{
 		"", "* History", "* 히스토리", "** History", "* Archive", "* x :ARCHIVE:", "* Footnotes", "[fn:1] x", "* COMMENT x", "* ", "*",
-		"# Local Variables:", "# End:", ":PROPERTIES:", ":END:", "#+begin_src", "#+end_src", "- item", "  + [2030-01-01 Tue] x", "  more", "\f", "\xff\x00",
+		"# Local Variables:", "# End:", ":PROPERTIES:", ":END:", "#+begin_src", "#+end_src", "- item", "1. item", "[2030-01-01 Tue]", "  + [2030-01-01 Tue] x", "  more", "\f", "\xff\x00",
 	}), rapid.String())
 	notes := rapid.Custom(func(t *rapid.T) []byte {
 		text := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "bom")

@@ -12,10 +12,11 @@ type section struct{ start, end int }
 var (
 	byteOrderMark = []byte("\ufeff")
 
-	historyHeading = regexp.MustCompile(`(?i)^\* +(history|히스토리)([ \t]+:\S+:)?\s*$`)
+	historyHeading = regexp.MustCompile(`(?i)^\* +(history|히스토리)( +\[[\d/%]+\])?([ \t]+:\S+:)?\s*$`)
 	closingHeading = regexp.MustCompile(`(?i)^\* +((COMMENT +)?(archives?|archived|아카이브|보관함?|footnotes?|각주|(file[ -])?local variables)([ \t]+:\S+:)?|.*[ \t](:\S+)?:(?-i:ARCHIVE):(\S+:)?)\s*$`)
 	footnote       = regexp.MustCompile(`^\[fn:[^\]\s]+\]`)
-	variablesStart = regexp.MustCompile(`(?im)(^\f\r?\n)?(^#\+begin_\w+.*\n)?^.*\blocal variables:.*\n(.*\n)*?.*\bend:.*(\n#\+end_\w+)?\s*\z`)
+	// The block holds no heading, and only comments follow it, such as the spelling checker's LocalWords.
+	variablesStart = regexp.MustCompile(`(?im)(^\f\r?\n)?(^#\+begin_\w+.*\n)?^.*\blocal variables:[^\pL\n]*\n(([^*\n].*)?\n)*?.*\bend:[^\pL\n]*(\n\s*#.*)*\s*\z`)
 )
 
 // sections splits a note at its level-1 headings. In org these count wherever they stand, even inside a block.
@@ -105,25 +106,42 @@ func footnotesAt(note []byte, from, end int) int {
 
 var (
 	enclosing = regexp.MustCompile(`(?i)^\s*(?::[\w-]+:\s*$|#\+begin_(\S+))`)
-	listItem  = regexp.MustCompile(`^([ \t]*)[-+] `)
-	stamp     = regexp.MustCompile(`^[ \t]*[-+] +\[(\d{4}-\d\d-\d\d)[^\]\d]*(\d\d:\d\d)?\]`)
+	// A history is a list of any kind, or lines that start with a stamp.
+	bullet = regexp.MustCompile(`^(?:[ \t]*(?:[-+]|\d{1,3}[.)])|[ \t]+\*) `)
+	stamp  = regexp.MustCompile(`^[ \t]*\[(\d{4}-\d\d-\d\d)[^\]\d]*(\d\d:\d\d)?\]`)
 )
 
-// historyPlace returns where a line goes in the history section, and the indent of
-// the list there: above the first item, or below those that are stamped later.
-func historyPlace(note []byte, history section, line string) (at int, indent string) {
+// historyPlace returns where a line goes in the history section, and the indent and
+// bullet of the list there: above the first item, or below those that are stamped later.
+func historyPlace(note []byte, history section, line string) (at int, prefix string) {
 	at, found := firstItem(note[:history.end], history.start)
 	if !found {
-		return at, ""
+		return at, "- "
 	}
-	indent = string(listItem.FindSubmatch(lineAt(note, at))[1])
+	first := lineAt(note, at)
 	for at < history.end && stampOf(lineAt(note, at)) > stampOf([]byte(line)) {
-		at += len(lineAt(note, at))
-		for at < history.end && isDeeper(lineAt(note, at), indent) {
-			at += len(lineAt(note, at))
+		at = itemEnd(note[:history.end], at, indentOf(first))
+	}
+	return at, string(bullet.Find(first))
+}
+
+// itemEnd returns the end of the list item at an offset, with all its paragraphs.
+func itemEnd(note []byte, at, indent int) int {
+	at += len(lineAt(note, at))
+	end := at
+	for line := range bytes.Lines(note[at:]) {
+		at += len(line)
+		switch {
+		case isBlank(line):
+		case indentOf(line) > indent:
+			end = at
+		case stampOf(line) != "":
+			return at - len(line)
+		default:
+			return end
 		}
 	}
-	return at, indent
+	return end
 }
 
 // firstItem finds the first list item under a heading, outside drawers and
@@ -141,7 +159,7 @@ func firstItem(note []byte, heading int) (at int, found bool) {
 			if strings.EqualFold(string(bytes.TrimSpace(line)), closer) {
 				closer = ""
 			}
-		case listItem.Match(line):
+		case bullet.Match(line) || stamp.Match(line):
 			return at, true
 		case opened != nil && len(opened[1]) > 0:
 			closer = "#+end_" + string(opened[1])
@@ -157,13 +175,11 @@ func firstItem(note []byte, heading int) (at int, found bool) {
 
 // stampOf returns a list item's time in a form that sorts, or "".
 func stampOf(line []byte) string {
-	match := stamp.FindSubmatch(line)
+	match := stamp.FindSubmatch(line[len(bullet.Find(line)):])
 	if match == nil {
 		return ""
 	}
 	return string(match[1]) + string(match[2])
 }
 
-func isDeeper(line []byte, indent string) bool {
-	return !isBlank(line) && len(line)-len(bytes.TrimLeft(line, " \t")) > len(indent)
-}
+func indentOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
