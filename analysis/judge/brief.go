@@ -26,6 +26,9 @@ func Brief(p *world.Project, call verdict.Call) Call {
 	if call.Verdict == verdict.Unknown {
 		short.Obstacle, short.Cause = obstacle(p, call), redactCause(call.Cause)
 	}
+	if short.Obstacle == NoNPM {
+		short.Cause = redactCause(p.Facts.Sources[fact.SourcePackages].Cause)
+	}
 	if call.Settled != nil {
 		short.Settled = new(Brief(p, *call.Settled))
 	}
@@ -34,8 +37,10 @@ func Brief(p *world.Project, call verdict.Call) Call {
 
 func obstacle(p *world.Project, call verdict.Call) Obstacle {
 	switch sources := p.Facts.Sources; {
-	case sources[fact.SourceReleases].Stale() || call.Tracked && sources[fact.SourcePackages].Stale():
+	case sources[fact.SourceReleases].Stale():
 		return Unlisted
+	case call.Tracked && sources[fact.SourcePackages].Stale():
+		return NoNPM
 	case call.To.Tag == "":
 		return NoStable
 	case call.From.Channel == version.Other:

@@ -24,7 +24,7 @@ func (d *docket) hearCall() {
 	if !d.first() {
 		d.Fate = d.fate()
 	}
-	if d.Call.Settled == nil && d.Call.Baseline == verdict.Previous && d.Call.Obstacle != Unlisted {
+	if d.Call.Settled == nil && d.Call.Baseline == verdict.Previous && !d.Call.Obstacle.listing() {
 		d.Call.Settled = d.recallSettled()
 	}
 }
@@ -58,7 +58,7 @@ func (d *docket) occasion() Occasion {
 		return NewStable
 	case d.rewound(), d.passingFault():
 		return ""
-	case now.To.Tag != last.To.Tag && d.withdrawn(last.To.Tag):
+	case now.To.Tag != last.To.Tag && d.takenBack() != "":
 		return Withdrawal
 	case d.hasNewStable() && !d.sameLine():
 		return NewStable
@@ -105,14 +105,18 @@ func (d *docket) hasNewStable() bool {
 func (d *docket) sameLine() bool { return versionOf(d.p, d.Last.To.Tag).Line == d.call.To.Line }
 
 // passingFault reports whether the call differs only because something could not
-// be read in this run. That is news only once a source has been announced as stale.
+// be read in this run. That is news only once its source has been announced as stale.
 func (d *docket) passingFault() bool {
-	if d.withdrawn(d.Last.To.Tag) && d.Call.To.Tag != d.Last.To.Tag {
+	if d.takenBack() != "" && d.Call.To.Tag != d.Last.To.Tag {
 		return false
 	}
 	if d.Call.Verdict == verdict.Unknown {
+		sources := []fact.Source{fact.SourceDefaults}
+		if d.Call.Obstacle.listing() {
+			sources = []fact.Source{fact.SourceReleases, fact.SourcePackages}
+		}
 		failing, announced := false, false
-		for _, source := range []fact.Source{fact.SourceReleases, fact.SourcePackages, fact.SourceDefaults} {
+		for _, source := range sources {
 			_, said := d.memory.Stale[source]
 			failing, announced = failing || d.p.Facts.Sources[source].Stale(), announced || said
 		}
@@ -124,17 +128,23 @@ func (d *docket) passingFault() bool {
 	return d.Last.Verdict != verdict.Unknown && (versionLost || settingsLost)
 }
 
-func (d *docket) withdrawn(tag string) bool {
-	r, _ := d.p.Releases.Find(tag)
-	return r.Withdrawn
+// takenBack returns the fate of the last call if its release is no longer a stable, and else nothing.
+func (d *docket) takenBack() Fate {
+	switch r, _ := d.p.Releases.Find(d.Last.To.Tag); {
+	case r.Withdrawn:
+		return Withdrawn
+	case r.Published() && r.Channel == version.Beta:
+		return Demoted
+	}
+	return ""
 }
 
 func (d *docket) fate() Fate {
 	last := versionOf(d.p, d.Last.To.Tag)
 	corrects := func(r release.Release) bool { return r.IsStable() && r.Corrects(last) }
 	switch {
-	case d.withdrawn(d.Last.To.Tag):
-		return Withdrawn
+	case d.takenBack() != "":
+		return d.takenBack()
 	case d.Occasion == EarlierSettled:
 		return Stands
 	case d.Occasion != NewStable:

@@ -72,7 +72,7 @@ func (d *docket) compareLastStep(history flip.History) {
 	if d.memory.Compared == "" {
 		d.memory.Compared = d.Call.From.Tag
 	}
-	if d.Call.Obstacle == Unlisted || d.Call.Obstacle == NoStable {
+	if d.Call.Obstacle.listing() || d.Call.Obstacle == NoStable {
 		return
 	}
 	if last, found := d.p.Releases.Find(d.Last.To.Tag); found && d.Occasion == NewStable {

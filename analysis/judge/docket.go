@@ -41,7 +41,7 @@ func (d *docket) first() bool { return d.Last.Verdict == "" }
 
 // unchecked reports whether the last call is kept only because the releases could not be listed in this run.
 func (d *docket) unchecked() bool {
-	return d.Call.Obstacle == Unlisted && d.Occasion == "" && d.Last.Verdict != verdict.Unknown
+	return d.Call.Obstacle.listing() && d.Occasion == "" && d.Last.Verdict != verdict.Unknown
 }
 
 func (d *docket) raise(w weight) { d.weight = max(d.weight, w) }

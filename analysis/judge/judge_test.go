@@ -282,6 +282,19 @@ func TestOnlyADayOfStalenessIsNews(t *testing.T) {
 	s.after(time.Hour, "phone, found 2026.1.20>2026.2.20 candidate, recovered releases")
 }
 
+func TestOneStaleSourceDoesNotMakeAnotherOnesHiccupNews(t *testing.T) {
+	s := begin(t, "")
+	s.Failing[fact.SourceDefaults] = "an old package does not arrive"
+	s.after(0, "")
+	s.after(day, "phone, stale defaults")
+	for range 3 {
+		s.Failing[fact.SourceReleases] = "rate limit"
+		s.after(time.Hour, "")
+		delete(s.Failing, fact.SourceReleases)
+		s.after(time.Hour, "")
+	}
+}
+
 func TestCommitsThatCannotBeReadAreNoSlowdown(t *testing.T) {
 	s := begin(t, "")
 	s.CommitsADay, s.Failing[fact.SourceCommits] = 0, "refused, see /home/ann/clones"

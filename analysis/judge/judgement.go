@@ -127,6 +127,7 @@ const (
 	Overtaken Fate = "overtaken" // a newer release came before it was decided
 	Corrected Fate = "corrected"
 	Withdrawn Fate = "withdrawn"
+	Demoted   Fate = "demoted" // it has been marked as a prerelease
 )
 
 // Call is the short form of a verdict.Call.
@@ -160,11 +161,15 @@ type Obstacle string
 // The obstacles.
 const (
 	Unlisted     Obstacle = "unlisted" // the releases could not be listed
+	NoNPM        Obstacle = "no_npm"   // GitHub's could, but not the versions on npm
 	NoStable     Obstacle = "no_stable"
 	OddVersion   Obstacle = "odd_version" // the user's version fits no tag rule
 	Unread       Obstacle = "unread"      // the defaults of one side were not read
 	TooFewValues Obstacle = "blind"
 )
+
+// listing reports whether it is that a list of releases is missing.
+func (o Obstacle) listing() bool { return o == Unlisted || o == NoNPM }
 
 // Release names a release.
 type Release struct {

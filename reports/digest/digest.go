@@ -73,6 +73,7 @@ func items(v prose.Voice, p judge.Project, headline string) []string {
 			items = append(items, part)
 		}
 	}
+	items = append(items, v.Releases(p, judge.Promoted)...)
 	if p.Occasion != "" {
 		items = append(items, changes(v, p)...)
 	}

@@ -1,17 +1,22 @@
 package digest_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"observe/fixtures/story"
+	"observe/internal/fact"
+	"observe/internal/profile"
 	"observe/internal/words"
 	"observe/reports/digest"
+	"observe/reports/prose"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -53,6 +58,37 @@ func TestEveryKindOfDigest(t *testing.T) {
 		if diff := cmp.Diff(string(want), got); err != nil || diff != "" {
 			t.Errorf("%s (%v): -want +got:\n%s", path, err, diff)
 		}
+	}
+}
+
+func TestACallThatIsTakenBackAlwaysSaysWhy(t *testing.T) {
+	stage := story.New(t)
+	p := stage.Add(profile.OpenClaw)
+	p.Publish("v2026.1.20", 40*story.Day)
+	r := p.Publish("v2026.3.3", 0)
+	stage.Run()
+	const back = "OpenClaw 2026.3.3: wait (settles Mar 6)"
+	for _, want := range []string{"OpenClaw 2026.3.3 withdrawn", back, "OpenClaw 2026.3.3 withdrawn", back, "OpenClaw 2026.3.3 is now a prerelease"} {
+		stage.Pass(time.Hour)
+		r.WithdrawnAt, r.Prerelease = time.Time{}, strings.HasSuffix(want, "prerelease")
+		if strings.HasSuffix(want, "withdrawn") {
+			r.WithdrawnAt = stage.Now
+		}
+		if got := digest.Of(stage.Run(), words.English, false).Headline; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAMissingNPMIsNamedAsTheCause(t *testing.T) {
+	stage := story.New(t)
+	p := stage.Add(profile.OpenClaw)
+	p.Publish("v2026.1.20", 40*story.Day)
+	p.Facts.Record(fact.SourcePackages, stage.Now, errors.New("npm is not installed"))
+	j := stage.Run()
+	headline, reason := digest.Of(j, words.English, false).Headline, prose.Plain(words.English, j.At).Reason(j.Projects[0].Call)
+	if !strings.HasSuffix(headline, "unknown (npm not available)") || !strings.Contains(reason, "npm is not installed") {
+		t.Errorf("got %q, %q", headline, reason)
 	}
 }
 

@@ -48,8 +48,8 @@ func (v Voice) CallHeadline(title string, c judge.Call) string {
 // Reason says why a verdict is given, and so by which rule.
 func (v Voice) Reason(c judge.Call) string {
 	with := words.With{
-		"From": v.Baseline(c),
-		"Age":  v.Length(v.Now.Sub(c.StableSince)), "Settle": v.Length(c.SettlesAt.Sub(c.StableSince)),
+		"From": v.Baseline(c), "Cause": v.Cause(c.Cause),
+		"Age": v.Length(v.Now.Sub(c.StableSince)), "Settle": v.Length(c.SettlesAt.Sub(c.StableSince)),
 	}
 	switch c.Verdict {
 	case verdict.Current:

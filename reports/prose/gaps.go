@@ -44,12 +44,12 @@ func (v Voice) Cause(cause string) string {
 	return strings.Join(kinds, ", ")
 }
 
-// alike groups the sources that failed together.
-func alike(stale []judge.Stale) [][]judge.Stale {
+// alike groups the sources that failed together, for a cause that reads the same.
+func (v Voice) alike(stale []judge.Stale) [][]judge.Stale {
 	var groups [][]judge.Stale
 	for _, s := range stale {
 		i := slices.IndexFunc(groups, func(group []judge.Stale) bool {
-			return group[0].Cause == s.Cause && group[0].AnsweredAt.Equal(s.AnsweredAt)
+			return v.Cause(group[0].Cause) == v.Cause(s.Cause) && group[0].AnsweredAt.Equal(s.AnsweredAt)
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
@@ -62,7 +62,7 @@ func alike(stale []judge.Stale) [][]judge.Stale {
 // Stale says which sources do not answer, why, and since when.
 func (v Voice) Stale(title string, stale []judge.Stale) []string {
 	var said []string
-	for _, group := range alike(stale) {
+	for _, group := range v.alike(stale) {
 		id := "gap.stale"
 		if group[0].AnsweredAt.IsZero() {
 			id = "gap.never"

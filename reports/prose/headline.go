@@ -82,7 +82,7 @@ func (v Voice) ReleaseHeadlines(p judge.Project) []string {
 		call = []string{v.CallHeadline(p.Title, p.Headed())}
 	}
 	if p.Occasion == judge.Withdrawal {
-		return append(withdrawal, call...)
+		return append([]string{v.Say("headline."+string(p.Fate), words.With{"Title": v.Text(p.Title), "Version": v.Text(p.Last.To.Name)})}, call...)
 	}
 	return append(call, withdrawal...)
 }
