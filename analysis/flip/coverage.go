@@ -23,8 +23,10 @@ func unreadSubjects(old, d fact.Defaults) []string {
 	return subjects
 }
 
+// lostParts returns the parts that new lacks, bar those within another such.
 func lostParts(old, new fact.Defaults) []string {
-	return slices.DeleteFunc(slices.Clone(old.Parts), func(part string) bool { return slices.Contains(new.Parts, part) })
+	isLost := func(part string) bool { return slices.Contains(old.Parts, part) && !slices.Contains(new.Parts, part) }
+	return slices.DeleteFunc(slices.Clone(old.Parts), func(part string) bool { return !isLost(part) || isLost(parent(part)) })
 }
 
 // coverage lists what could not be compared, and reports whether that is too much to conclude anything.

@@ -97,6 +97,9 @@ func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
 		change.Old, change.New = withVendor(p.old), withVendor(p.new)
 	}
 	change.Retired = keys.isRetired(p.key)
+	if i := slices.IndexFunc(choices, func(choice json.RawMessage) bool { return isClosed(decode(choice)) }); i >= 0 && string(p.old.Value) == "false" {
+		p.old.Value = choices[i] // false, or the mode that took its place
+	}
 	// Only a table can be given null: in code it stands for "no value".
 	writable := string(p.old.Value) != "null" || isTable(p.old.Form)
 	accepted := len(choices) == 0 || slices.ContainsFunc(choices, func(choice json.RawMessage) bool { return equal(choice, p.old.Value) })

@@ -50,6 +50,13 @@ func TestDiffPairsValues(t *testing.T) {
 		{"function moved", `comparison k false f`, `guard k true g`, `k false>true`},
 		{"stale reader", `fallback k 1 f; fallback k 1 g`, `fallback k 2 f; fallback k 1 g`, `k 1>2`},
 		{"new reader disagrees", `fallback k 1 f`, `fallback k 1 f; fallback k 2 g`, ``},
+		{"a guard is left beside a new fallback", `fallback k 1 f; guard k 1 g`, `fallback k 2 h; guard k 1 g`, `k 1>2`},
+		{"a renamed reader, and a new one", `fallback k 1 f`, `fallback k 1 g; fallback k 2 h`, ``},
+		{"the old value prevails", `guard k 1 f; guard k 1 g; guard k 1 h; guard k 1 i`, `guard k 2 f; guard k 1 g; guard k 1 h; guard k 1 i`, ``},
+		{"other code, against the help", `guard k false f; help k false`, `guard k true g; help k false`, ``},
+		{"another fallback, and late help", `fallback k 1 f; help k 1`, `fallback k 2 g; help k 1`, `k 1>2`},
+		{"a plugin's own idea", `fallback k 1 src/a:A`, `fallback k 2 extensions/well/a:B`, ``},
+		{"moved into its plugin", `fallback well.k 1 src/a:A`, `fallback well.k 2 extensions/well/a:B`, `well.k 1>2`},
 		{"another reader had it", `guard k true f; comparison k false g`, `guard k false f; comparison k false g`, ``},
 		{"most readers had it", `fallback k 1 f; fallback k 2 g; fallback k 2 h`, `fallback k 2 f; fallback k 2 g`, ``},
 		{"help had it", `guard k true f; help k false`, `guard k false f; help k false`, ``},
@@ -142,9 +149,19 @@ func TestOnlyAValueThatIsStillAcceptedIsKept(t *testing.T) {
 	}
 }
 
+func TestASwitchThatBecomesAMode(t *testing.T) {
+	old, new := invented(`fallback pump.enabled false f`), invented(`fallback pump.mode "auto" f`)
+	old.Keys, new.Keys = []string{"pump.enabled"}, []string{"pump.mode"}
+	new.Choices = map[string][]json.RawMessage{"pump.mode": {[]byte(`"auto"`), []byte(`"off"`)}}
+	d := Diff(old, new, Context{})
+	if summary(d) != `pump.mode false>"auto"` || string(d.Changes[0].Keep) != `"off"` || len(d.Renamed) != 1 || len(d.Added)+len(d.Removed) > 0 {
+		t.Errorf("got %+v", d)
+	}
+}
+
 func TestKeysCoverageAndSchemas(t *testing.T) {
 	old := invented(`table empty {}; constant plugin.y 5; table unread.a 1; fallback engine.size 1 f; fallback cores 4 g; fallback gone.on false a:D; constant - false a:D`)
-	old.Keys, old.Parts = []string{"engine.size", "engine.noise", "gone.on", "gone.b", "plugin.x.a", "plugin.y", "cores"}, []string{"plugin.x"}
+	old.Keys, old.Parts = []string{"engine.size", "engine.noise", "gone.on", "gone.b", "plugin.x.a", "plugin.y", "cores"}, []string{"plugin.x", "plugin.x.config"}
 	old.Schemas = map[string]json.RawMessage{"state": []byte("1"), "agent": []byte("5")}
 	new := invented(`table empty.child 1; comparison fresh.shell true f; comparison fresh.a true f; fallback pump.size 2 f; computed cores null g; constant - true a:D`)
 	new.Keys, new.Renames = []string{"pump.size", "fresh.a", "fresh.shell", "plugin.y", "cores"}, map[string]string{"engine": "pump", "ancient": "fresh"}

@@ -47,10 +47,12 @@ func isUnder(key, root string) bool {
 func compareKeys(old, new fact.Defaults) keyChanges {
 	k := keyChanges{before: knownKeys(old), after: knownKeys(new), renames: map[string]string{}, renamed: []Rename{}}
 	for _, from := range slices.Sorted(maps.Keys(new.Renames)) {
-		to := new.Renames[from]
-		if k.before[from] && !k.after[from] && k.after[to] && k.newName(from) != to {
-			k.renames[from] = to
-			k.renamed = append(k.renamed, Rename{From: from, To: to})
+		k.rename(from, new.Renames[from])
+	}
+	// A switch that gives way to a new mode beside it is still the same setting.
+	for _, from := range old.Keys {
+		if section, isSwitch := strings.CutSuffix(from, ".enabled"); isSwitch && k.newName(from) == from && !k.before[section+".mode"] {
+			k.rename(from, section+".mode")
 		}
 	}
 	carried := k.before
@@ -66,6 +68,14 @@ func compareKeys(old, new fact.Defaults) keyChanges {
 	k.added = missing(k.after, k.before, unreadSubjects(old, old))
 	k.removed = missing(k.before, k.after, unreadSubjects(old, new))
 	return k
+}
+
+// rename notes a move, if the two releases bear it out.
+func (k *keyChanges) rename(from, to string) {
+	if k.before[from] && !k.after[from] && k.after[to] && k.newName(from) != to {
+		k.renames[from] = to
+		k.renamed = append(k.renamed, Rename{From: from, To: to})
+	}
 }
 
 // newName returns what the new release calls a key of the old one.

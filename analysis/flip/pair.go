@@ -75,22 +75,54 @@ func runtimeChange(o, n readings) (pair, bool) {
 }
 
 // codeChange compares the code that reads a key. A rewritten guard looks like
-// a flip, so a change is held back if the new value already applied before.
+// a flip, so a change is held back if the new value already applied before, or if the old one still prevails.
 func codeChange(o, n readings) (pair, bool) {
 	if p, changed := helpChange(o, n); changed {
 		return p, true
 	}
 	p, changed := changeAtOnePlace(o.code(), n.code())
 	if !changed {
-		p, changed = unanimousChange(o.code(), n.code())
+		p, changed = movedChange(o, n)
 	}
-	if !changed || o.of(fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0 {
+	if !changed || n.code().count(p.old.Value) >= max(3, 2*n.code().count(p.new.Value)) || o.of(fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0 {
 		return pair{}, false
 	}
 	had, hadOld := o.of(fact.FormFallback, fact.FormComparison).count(p.new.Value), o.code().count(p.old.Value)
 	// Between two fallbacks that disagreed, there is no telling which one the user got.
 	p.doubtful = had == hadOld
 	return p, had < hadOld || p.doubtful && p.old.Form == fact.FormFallback && p.new.Form == fact.FormFallback
+}
+
+// movedChange returns the change when the old code agrees on a value, and code with another took its place.
+func movedChange(o, n readings) (pair, bool) {
+	before, oldAgrees := o.code().agreed()
+	after, newAgrees := slices.DeleteFunc(n.code(), func(d fact.Default) bool { return equal(d.Value, before.Value) }).agreed()
+	p := pair{old: before, new: after}
+	if !oldAgrees || !newAgrees || p.isOfTwoOwners() {
+		return p, false
+	}
+	stated, left := n.of(fact.FormSchema, fact.FormHelp), n.code().count(before.Value)
+	if left == 0 {
+		// Help can be late, but it is surer than a comparison.
+		return p, after.Form == fact.FormFallback || stated.count(before.Value) == 0
+	}
+	// Guards with the old value may be left beside a new fallback, as they see the key once that has filled it in.
+	prevails := n.of(fact.FormFallback).count(before.Value) == 0 || stated.count(after.Value) > 0
+	return p, left < len(o.code()) && after.Form == fact.FormFallback && prevails && stated.count(before.Value) == 0
+}
+
+// isOfTwoOwners reports whether one value is only what some plugin makes of a key that is not its own.
+func (p pair) isOfTwoOwners() bool {
+	before, after := pluginOf(p.old.Path), pluginOf(p.new.Path)
+	return before != after && (before != "" && after != "" || !slices.Contains(strings.Split(p.new.Key, "."), before+after))
+}
+
+func pluginOf(path string) string {
+	if rest, inPlugin := strings.CutPrefix(path, "extensions/"); inPlugin {
+		plugin, _, _ := strings.Cut(rest, "/")
+		return plugin
+	}
+	return ""
 }
 
 // helpChange returns a change in the help text that the code bears out, or at
