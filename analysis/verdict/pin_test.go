@@ -46,12 +46,12 @@ func TestSnippet(t *testing.T) {
 
 func TestSetByUser(t *testing.T) {
 	p := &world.Project{Profile: profile.OpenClaw, Install: fact.Install{
-		SetKeys: []string{"exact.key", "short.model", "table.key.inner", "old.tts.voice", "own.dream.on", "near.keyed"},
+		SetKeys: []string{"exact.key", "short.model", "table.key.inner", "old.tts.voice", "own.dream.on", "near.keyed", "null."},
 		Moved:   map[string]string{"usual.dream": "own.dream"},
 	}}
 	for key, want := range map[string]bool{
 		"exact.key": true, "short.model.primary": true, "table.key": true, "tts.voice": true, "usual.dream.on": true,
-		"near.key": false, "exact.other": false, "tts.speed": false,
+		"near.key": false, "exact.other": false, "tts.speed": false, "null": true, "null.below": false,
 	} {
 		difference := flip.Difference{Changes: []flip.Change{change(key, 1, "1")}, Renamed: []flip.Rename{{From: "old.tts", To: "tts"}}}
 		if got := ForUser(difference, p).Changes[0].SetByUser; got != want {

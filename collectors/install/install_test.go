@@ -51,7 +51,8 @@ func TestFindReadsTheKeysThatAreSet(t *testing.T) {
 		"YAML with a repeated key and a number as a key": {profile.Hermes, map[string]string{
 			".hermes/config.yaml": "display:\r\n  old: 1\r\n\r\ndisplay:\r\n  streaming: no\r\nchats:\r\n  42: x\r\n",
 		}, []string{"chats.42", "display.streaming"}},
-		"an empty file": {profile.Hermes, map[string]string{".hermes/config.yaml": "# nothing yet\n"}, nil},
+		"an emptied section": {profile.Hermes, map[string]string{".hermes/config.yaml": "display:\n  # streaming: no\n"}, []string{"display."}},
+		"an empty file":      {profile.Hermes, map[string]string{".hermes/config.yaml": "# nothing yet\n"}, nil},
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {

@@ -59,12 +59,15 @@ func (s Settings) Text(key string) string {
 	return text
 }
 
-// Keys returns the dotted path of every value that is not a table, sorted.
+// Keys returns the dotted path of every value that is not a table, sorted. That of a null ends
+// in a dot, so that it covers no key below it: in YAML, it is what an emptied section reads as.
 func (s Settings) Keys() []string {
 	var keys []string
 	for name, value := range s {
 		table, isTable := value.(map[string]any)
-		if !isTable {
+		if value == nil {
+			keys = append(keys, name+".")
+		} else if !isTable {
 			keys = append(keys, name)
 		}
 		for _, below := range Settings(table).Keys() {
