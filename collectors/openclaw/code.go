@@ -24,6 +24,8 @@ func (r *release) codeDefaults() []fact.Default {
 	for _, reading := range r.program.Defaults(entries, newSections(r.keys).guess) {
 		d := fact.Default{Key: reading.Key.Path, Path: reading.Origin.File, Symbol: reading.Origin.Symbol, In: cmp.Or(reading.Origin.Function, reading.In.Name), Form: reading.Form, Value: encode(inUnitOfKey(reading))}
 		switch role := max(roleOf(reading.In.File), roleOf(reading.Origin.File)); {
+		case reading.Key.IsUntyped() && !strings.Contains(d.Key, "."): // more likely the field of some section
+			continue
 		case isDecidedElsewhere(reading), isPlaceholder(reading.Value), role == bystander, role == installer && d.Form != fact.FormFallback:
 			continue
 		case role == installer:
@@ -114,7 +116,7 @@ func surest(found []fact.Default) []fact.Default {
 func inUnitOfKey(reading script.Reading) any {
 	ms, isNumber := reading.Value.(float64)
 	// A bundler may have put the number in the constant's place.
-	isMs := strings.HasSuffix(reading.Origin.Symbol, "_MS") || reading.Origin.Symbol == "" && strings.HasSuffix(reading.In.Name, "Ms") && ms >= 1e4 && reading.Key.Types&keytree.Text != 0
+	isMs := strings.Contains(reading.Origin.Symbol+".", "_MS.") || reading.Origin.Symbol == "" && strings.HasSuffix(reading.In.Name, "Ms") && ms >= 1e4 && reading.Key.Types&keytree.Text != 0
 	name := reading.Key.Name()
 	if !isNumber || !isMs || reading.Converted || strings.HasSuffix(name, "Ms") {
 		return reading.Value

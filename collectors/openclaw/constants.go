@@ -91,9 +91,9 @@ func namedDefaults(constants []fact.Default) []fact.Default {
 	return found
 }
 
-// matchByName ties a constant to the one key that its name spells out, if the
+// matchByName ties a constant to the one declared key that its name spells out, if the
 // code gave that key no default and its help text states no other.
-func (r *release) matchByName(constants, read, stated []fact.Default) []fact.Default {
+func (r *release) matchByName(declared []string, constants, read, stated []fact.Default) []fact.Default {
 	taken := map[string]bool{}
 	for _, d := range read {
 		if d.Form != fact.FormComputed {
@@ -101,11 +101,12 @@ func (r *release) matchByName(constants, read, stated []fact.Default) []fact.Def
 		}
 	}
 	byName := map[string][]*keytree.Key{}
-	r.keys.Walk(func(k *keytree.Key) {
-		if name := strings.ToLower(k.Name()); !k.IsPattern() {
+	for _, path := range declared {
+		if k := r.keys.Find(path); k != nil && !k.IsPattern() {
+			name := strings.ToLower(k.Name())
 			byName[name] = append(byName[name], k)
 		}
-	})
+	}
 	var found []fact.Default
 	for _, c := range constants {
 		keys := spelledKeys(c, byName)

@@ -69,6 +69,8 @@ type sourceFile struct {
 	text   []byte
 	module *script.Module
 	err    error
+
+	thorough bool
 }
 
 func newContents() *contents {
@@ -76,7 +78,7 @@ func newContents() *contents {
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		c.parsers.Go(func() {
 			for file := range c.queue {
-				file.module, file.err = script.ParseModule(file.name, sourceOf(file.name), file.text)
+				file.module, file.err = script.ParseModule(file.name, sourceOf(file.name), file.text, file.thorough)
 				file.text = nil
 			}
 		})
@@ -112,7 +114,7 @@ func (c *contents) add(name string, size int64, from io.Reader) error {
 		c.documents[name] = bytes.TrimPrefix(text, []byte("\ufeff"))
 		return nil
 	}
-	file := &sourceFile{name: name, text: text}
+	file := &sourceFile{name: name, text: text, thorough: c.size <= maxThorough}
 	c.files = append(c.files, file)
 	c.queue <- file
 	return nil

@@ -11,8 +11,9 @@ import (
 
 // statedDefaults returns the defaults that schemas declare and help texts state.
 func (r *release) statedDefaults() []fact.Default {
-	const value = "[\"'`]?([\\w/-]+(?:\\.\\w[\\w/-]*)*)[\"'`]?"
-	statement := regexp.MustCompile(`(?i)(?:\(default:?|[.,;] default:|\bdefaults to|\bdefault is) ` + value + `(?:[);]|[.,](?: |$)|$)|` + value + ` \(default\)`)
+	const value = "[\"'`]*([\\w/-]+(?:\\.\\w[\\w/-]*)*)[\"'`]*"
+	statement := regexp.MustCompile(`(?i)(?:\(default:?|[.,;] default:|\bdefaults to|\bdefault is) ` + value + `(?:[);]|[.,](?: |$)|$| when (?:no |unset|omitted))|` +
+		value + ` \(default\)|(?:^|\. )(enabled|disabled|on|off) by default(?:[.;]|$| to )`)
 	var stated []fact.Default
 	r.keys.Walk(func(k *keytree.Key) {
 		if k.Accepts(k.Default) {
@@ -23,7 +24,7 @@ func (r *release) statedDefaults() []fact.Default {
 		}
 		// A text that states two defaults is about conditions.
 		if found := statement.FindAllStringSubmatch(k.Help, 2); len(found) == 1 {
-			if value, fits := typedValue(found[0][1]+found[0][2], found[0][0], k); fits {
+			if value, fits := typedValue(found[0][1]+found[0][2]+found[0][3], found[0][0], k); fits {
 				stated = append(stated, fact.Default{Key: k.Path, Path: k.HelpFile, Form: fact.FormHelp, Value: encode(value)})
 			}
 		}
@@ -37,6 +38,10 @@ func typedValue(word, phrase string, k *keytree.Key) (any, bool) {
 	if json.Unmarshal([]byte(word), &value) == nil && k.Accepts(value) {
 		return value, true
 	}
-	isValue := k.Types&keytree.Text == 0 && len(k.Choices) > 0 || strings.ContainsAny(phrase, "\"'`")
+	on, isState := map[string]bool{"on": true, "enabled": true, "off": false, "disabled": false}[strings.ToLower(word)]
+	if isState && (k.Types == keytree.Boolean && len(k.Choices) == 0 || k.IsUntyped() && k.Name() == "enabled") {
+		return on, true
+	}
+	isValue := k.Types&keytree.Text == 0 && len(k.Choices) > 0 || strings.ContainsAny(phrase, "\"'`") || k.IsUntyped() && strings.HasPrefix(phrase, "(default: ")
 	return word, isValue && k.Accepts(word)
 }

@@ -38,6 +38,13 @@ func (r *release) declareKeys(plugins []plugin) {
 	}
 	help, file := r.constant("FIELD_HELP")
 	addHelp(r.keys, help, file)
+	// The help is put together from parts. They serve when the whole is missing.
+	for _, d := range r.declarations {
+		if help == nil && strings.HasSuffix(d.Name, "_FIELD_HELP") {
+			part, _ := r.program.Value(d).Decoded()
+			addHelp(r.keys, part, d.File)
+		}
+	}
 	addHelp(r.keys, fieldOf(base, "uiHints"), file)
 
 	// These repeat keys for one agent or account, and inherit their defaults.

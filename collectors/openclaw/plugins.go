@@ -50,6 +50,7 @@ func (r *release) plugins() ([]plugin, error) {
 
 // parts returns the sections of the plugins whose code is in the package. One without
 // a manifest counts if it has several defaults, and is not just a remnant that the core uses.
+// A manifest is a part too, as a plugin's own keys cannot be seen without it.
 func (r *release) parts(plugins []plugin, values []fact.Default) []string {
 	const several = 2
 	defaults, hasCode := map[string]int{}, map[string]bool{}
@@ -70,6 +71,9 @@ func (r *release) parts(plugins []plugin, values []fact.Default) []string {
 		} else if defaults[owner] >= several {
 			parts = append(parts, plugin{ID: owner}.key())
 		}
+	}
+	for _, p := range plugins {
+		parts = append(parts, p.key()+".config")
 	}
 	return parts
 }

@@ -30,6 +30,9 @@ const (
 	maxFile     = 16 << 20  // one of those
 )
 
+// maxThorough is how much is read before functions are parsed only as needed. Parsing them all would double the time.
+const maxThorough = 1 << 20
+
 // ReadPackage reads an npm package, a .tgz, in one pass.
 func ReadPackage(archive io.Reader) (fact.Defaults, error) {
 	inflated, err := gzip.NewReader(bufio.NewReaderSize(archive, 1<<16))

@@ -116,7 +116,7 @@ func TestReadPackage(t *testing.T) {
 	got := fmt.Sprintf("%s %s %s %s\n%s\n%s %s %s\n%s", d.Reader, d.Version, d.Commit, d.Schemas, d.Keys, d.Parts, d.Renames, d.Choices, d.Changelog)
 	want := Reader + ` 2030.1.2 abc123 map[state:4]
 [agents.list plugins.entries.well.config.depth pump.colour pump.enabled pump.hoseMaxMetres pump.keepFor pump.seconds]
-[plugins.entries.well] map[engine:pump] map[pump.colour:["blue" "red"] pump.enabled:[true false]]
+[plugins.entries.well plugins.entries.well.config] map[engine:pump] map[pump.colour:["blue" "red"] pump.enabled:[true false]]
 ## 2030.1.2
 - Pumps run by default.
 - Honour ` + "`pump.seconds`.\n"
@@ -149,10 +149,33 @@ func TestAFolderReadsAsItsPackageDoes(t *testing.T) {
 	}
 }
 
-func TestWithoutASchemaAnyKeyUnderTheConfigCounts(t *testing.T) {
-	d, err := ReadPackage(bytes.NewReader(pack(t, map[string]string{"dist/a.js": `const on = (cfg) => cfg.pump?.enabled === true;`})))
-	if got := describe(d.Values); err != nil || !slices.Equal(got, []string{"comparison pump.enabled false src/a.ts"}) {
-		t.Errorf("got %q, %v", got, err)
+func TestKeysOfSmallPackages(t *testing.T) {
+	const core, well = "dist/a.js", "dist/extensions/well/index.js"
+	const schema = "const OpenClawSchema = z.object({ a: z.object({ image: z.object({ size: z.number() }), images: z.object({ size: z.number() }), waitSeconds: z.number() }) });\n"
+	for _, test := range []struct{ name, file, code, want string }{
+		{"no schema", core, `const on = (cfg) => cfg.pump?.enabled === true;`, "pump.enabled false"},
+		{"a bare guard", core, `const run = (cfg) => { if (!cfg.pump?.enabled) return; };`, "pump.enabled false"},
+		{"part of a schema", core, schema + `const n = (cfg) => cfg.a?.size ?? 1;`, "a.size 1"},
+		{"a section that is not known", core, `const n = (pumpConfig) => pumpConfig.size ?? 1;`, ""},
+		{"a section that the help names", core, `const FIELD_HELP = { "a.pump.size": "" }, n = (pumpConfig) => pumpConfig.size ?? 1;`, "a.pump.size 1"},
+		{"one of two sections", core, schema + `const n = (imageConfig) => imageConfig.size ?? 1;`, ""},
+		{"a plugin", well, `const n = (api) => api.pluginConfig.depth ?? 1;`, "plugins.entries.well.config.depth 1"},
+		{"a channel", well, `const n = (wellCfg) => wellCfg.depth ?? 1;`, "channels.well.depth 1"},
+		{"a table of milliseconds", core, schema + `const WAITS_MS = { a: 2e3 }, n = (cfg) => cfg.a?.waitSeconds ?? WAITS_MS.a;`, "a.waitSeconds 2"},
+		{"a name that spells an undeclared key", core, `const DEFAULT_A_MODEL_ID = "x", n = (cfg) => cfg.models.a.key.id;`, ""},
+		{"help in words", core, `const A_FIELD_HELP = { "a.enabled": "Runs. Default is off.", "b.enabled": "Enabled by default; see below.", "c.mode": "How (default: slow).",
+			"d.mode": 'Defaults to "fast" when no other is set.', "e.mode": 'Defaults to "fast" when it rains.' };`, `a.enabled false; b.enabled true; c.mode "slow"; d.mode "fast"`},
+	} {
+		d, err := ReadPackage(bytes.NewReader(pack(t, map[string]string{test.file: test.code})))
+		var found []string
+		for _, value := range d.Values {
+			if value.Key != "" {
+				found = append(found, value.Key+" "+string(value.Value))
+			}
+		}
+		if got := strings.Join(found, "; "); err != nil || got != test.want {
+			t.Errorf("%s: got %q, %v; want %q", test.name, got, err, test.want)
+		}
 	}
 }
 
@@ -183,7 +206,7 @@ func TestABadPackageGivesItsCauseAndNoFacts(t *testing.T) {
 		"limit of 2 GB":                     claiming("package/movie.mp4", 3<<30),
 		"limit of 16 MB":                    claiming("package/dist/a.js", 17<<20),
 		`"dist/a.js": line 2`:               with("dist/a.js", "const A = 1;\nfunction cut(cfg) {"),
-		`"dist/a.js": in broken`:            with("dist/a.js", "function broken(cfg) {\n\treturn );\n}\n"),
+		`"dist/a.js": line 3`:               with("dist/a.js", "function idle() {\n\twait();\n\tconst = 1;\n}\n"),
 		`parse "package.json"`:              with("package.json", "{"),
 		`extensions/x/openclaw.plugin.json`: with("dist/extensions/x/"+manifestName, "[]"),
 		"no JavaScript under dist":          pack(t, map[string]string{"src/a.ts": "export const A: number = 1"}),

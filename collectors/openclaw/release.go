@@ -34,6 +34,9 @@ func newRelease(modules []*script.Module, documents map[string][]byte) *release 
 	return r
 }
 
+// fewKeys is too few to be the whole config, so that a key which the code reads counts though no schema has it.
+const fewKeys = 100
+
 func (r *release) defaults() (fact.Defaults, error) {
 	d := fact.Defaults{Reader: Reader, SchemasPath: packageFile}
 	var described struct {
@@ -53,6 +56,9 @@ func (r *release) defaults() (fact.Defaults, error) {
 
 	r.declareKeys(plugins)
 	d.Keys, d.Renames = r.keyList(), r.renames()
+	if len(d.Keys) < fewKeys {
+		r.keys.OpenUp()
+	}
 	stated := r.statedDefaults()
 	constants := r.constants()
 	named := namedDefaults(constants)
@@ -60,7 +66,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 	read := slices.DeleteFunc(r.codeDefaults(), func(d fact.Default) bool {
 		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
 	})
-	d.Values = slices.Concat(named, read, r.matchByName(constants, slices.Concat(named, read), stated), stated, r.pluginSwitches(plugins), constants)
+	d.Values = slices.Concat(named, read, r.matchByName(d.Keys, constants, slices.Concat(named, read), stated), stated, r.pluginSwitches(plugins), constants)
 	d.Parts, d.Choices = r.parts(plugins, d.Values), r.choices(d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	if err := r.program.Err(); err != nil {

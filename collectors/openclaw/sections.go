@@ -46,10 +46,25 @@ func (s *sections) guess(name, file string) []*keytree.Key {
 	id := [2]string{name, ownerOf(file)}
 	keys, done := s.known[id]
 	if !done {
-		keys = s.candidates(name, strings.ToLower(stem), id[1])
+		stem = strings.ToLower(stem)
+		if keys = s.undeclared(stem, file); keys == nil {
+			keys = s.candidates(name, stem, id[1])
+		}
 		s.known[id] = keys
 	}
 	return keys
+}
+
+// undeclared returns a plugin's own section, or its channel's, in a release whose schema does not have them.
+func (s *sections) undeclared(stem, file string) []*keytree.Key {
+	switch owner := ownerOf(file); {
+	case !s.root.Open || !strings.HasPrefix(file, "extensions/"):
+	case stem == "plugin":
+		return []*keytree.Key{s.root.Add(plugin{ID: owner}.key() + ".config")}
+	case stem == "account", stem == owner && s.byName[stem] == nil:
+		return []*keytree.Key{s.root.Add("channels." + owner)}
+	}
+	return nil
 }
 
 func (s *sections) candidates(name, stem, owner string) []*keytree.Key {
@@ -59,8 +74,12 @@ func (s *sections) candidates(name, stem, owner string) []*keytree.Key {
 			own = append(own, section)
 		}
 	}
+	named := s.byName[stem]
+	if named != nil { // imageConfig may as well hold a section called images
+		named = slices.Concat(named, s.byName[stem+"s"])
+	}
 	var core, owned []*keytree.Key
-	for _, section := range s.byName[stem] {
+	for _, section := range named {
 		if slices.ContainsFunc(own, func(k *keytree.Key) bool { return strings.HasPrefix(section.Path+".", k.Path+".") }) {
 			owned = append(owned, section)
 		} else if !strings.HasPrefix(section.Path, "channels.") && !strings.HasPrefix(section.Path, "plugins.entries.") {
@@ -76,6 +95,8 @@ func (s *sections) candidates(name, stem, owner string) []*keytree.Key {
 		return owned
 	case stem == "":
 		return append(own, s.root)
+	case s.root.Open && len(core) > 0: // an open root would have every key too
+		return core
 	}
 	return append(core, s.root)
 }

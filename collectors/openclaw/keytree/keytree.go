@@ -85,6 +85,12 @@ func (k *Key) Match(path string) *Key {
 	return cmp.Or(k.children[name].Match(rest), k.children[Any].Match(rest))
 }
 
+// OpenUp makes k and the sections below it Open.
+func (k *Key) OpenUp() {
+	k.Open = true
+	k.Walk(func(below *Key) { below.Open = below.Open || below.IsSection() })
+}
+
 // Remove drops a child and all below it.
 func (k *Key) Remove(name string) { delete(k.children, name) }
 
@@ -123,6 +129,9 @@ func (k *Key) IsSection() bool { return len(k.children) > 0 }
 // IsPattern reports whether the key stands for many, as it lies within an entry of a map or list.
 func (k *Key) IsPattern() bool { return strings.Contains(k.Path, Any) }
 
+// IsUntyped reports whether no schema says what the key takes.
+func (k *Key) IsUntyped() bool { return k.Types == 0 && len(k.Choices) == 0 }
+
 // TakesValue reports whether the key can be given a boolean, number, string or list of them.
 func (k *Key) TakesValue() bool {
 	return k.Path != "" && (!k.IsSection() && k.Types != Object || k.Types&(Boolean|Number|Text) != 0 || len(k.Choices) > 0)
@@ -133,7 +142,7 @@ func (k *Key) Accepts(value any) bool {
 	if !k.TakesValue() {
 		return false
 	}
-	untyped := k.Types == 0 && len(k.Choices) == 0
+	untyped := k.IsUntyped()
 	switch value := value.(type) {
 	case bool:
 		return untyped || k.Types&typeOf(value) != 0

@@ -147,14 +147,14 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 
 // converted takes the unknown result of a call for a conversion of its first
 // argument, where that is a key, a section or a list to be tidied. A DEFAULT
-// constant as the second argument is the key's default.
+// constant as the second argument is the key's default, and so is a number or boolean that a resolver is given.
 func (f *frame) converted(name string, arguments []Value) Value {
 	if len(arguments) == 0 {
 		return Value{}
 	}
 	first := arguments[0]
 	switch {
-	case first.has(unset) && first.link.takesValue() && len(arguments) == 2 && arguments[1].isNamedDefault():
+	case first.has(unset) && first.link.takesValue() && len(arguments) == 2 && isFallbackArgument(name, arguments[1]):
 		return f.fallback(first.link.asDerived(), arguments[1])
 	case first.carries() && first.link.takesValue():
 		return Value{link: first.link.asDerived()}
@@ -164,6 +164,11 @@ func (f *frame) converted(name string, arguments []Value) Value {
 		return first
 	}
 	return Value{}
+}
+
+func isFallbackArgument(callee string, v Value) bool {
+	isResolver := strings.HasPrefix(callee, "resolve") || strings.HasPrefix(callee, "read") || strings.HasPrefix(callee, "normalize")
+	return v.isNamedDefault() || isResolver && (v.kind == number || v.kind == boolean)
 }
 
 // call follows a call where its arguments can make a difference, and else takes the function's general result.

@@ -47,7 +47,8 @@ func (a aliases) sorted() aliases {
 
 // ParseModule indexes a file. Its code is from the file named by
 // origin, but for the regions that a bundler marked; those of libraries are skipped.
-func ParseModule(file, origin string, source []byte) (*Module, error) {
+// Unless thorough is set, the syntax of a plain function is checked only if its brackets do not add up.
+func ParseModule(file, origin string, source []byte, thorough bool) (*Module, error) {
 	m := &Module{Path: file, declared: map[string]*Declaration{}}
 	source = bytes.TrimPrefix(source, []byte("\ufeff"))
 	for start := 0; start < len(source); {
@@ -59,7 +60,7 @@ func ParseModule(file, origin string, source []byte) (*Module, error) {
 			origin = file
 			continue
 		}
-		if name, text := plainFunction(source[start:]); name != nil {
+		if name, text := plainFunction(source[start:]); name != nil && (!thorough && isBalanced(text) || parses(text)) {
 			if mentions := mentionsConfig(text); mentions || mayConvert(text) || strings.Contains(origin, "schema") || strings.Contains(origin, "config") {
 				m.declare(name, Declaration{File: origin, Text: string(text), IsFunction: true, MentionsConfig: mentions})
 			}

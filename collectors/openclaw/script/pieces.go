@@ -50,6 +50,16 @@ func plainFunction(source []byte) (name, text []byte) {
 	return name, text
 }
 
+func isBalanced(text []byte) bool {
+	count := func(bracket byte) int { return bytes.Count(text, []byte{bracket}) }
+	return count('(') == count(')') && count('[') == count(']') && count('{') == count('}')
+}
+
+func parses(text []byte) bool {
+	_, err := parseText(text)
+	return err == nil
+}
+
 // mayConvert reports whether a function could be one that checks or converts a key's value.
 func mayConvert(text []byte) bool {
 	return len(text) <= converterSize && bytes.HasPrefix(text, []byte("function")) && bytes.Contains(text, []byte("return"))

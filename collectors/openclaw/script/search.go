@@ -100,6 +100,9 @@ func (f *frame) fallback(l *link, v Value) Value {
 	case v.has(unset):
 		return v.linked(l.join(v.link))
 	case v.isBlank():
+		if v.kind == null && v.isNamedDefault() {
+			f.record(l, v, fact.FormFallback)
+		}
 		return v.linked(l)
 	case v.kind == unknown:
 		if l.takesValue() && l.readIn == f.declaration && v.link == nil {
@@ -158,7 +161,10 @@ func (f *frame) compared(key, literal Value) {
 // testedAlone records that a switch in a bare condition is off unless set. A
 // guessed section may have had its defaults filled in, so it does not count.
 func (f *frame) testedAlone(key Value) {
-	if key.has(unset) && key.isNullish() && key.link.rooted && key.link.keys[0].Types == keytree.Boolean {
+	if !key.has(unset) || !key.isNullish() || !key.link.rooted {
+		return
+	}
+	if k := key.link.keys[0]; k.Types == keytree.Boolean || k.IsUntyped() && k.Name() == "enabled" {
 		f.record(key.link, booleanOf(false), fact.FormGuard)
 	}
 }

@@ -20,7 +20,7 @@ const inventedSchema = `const Schema = z.object({ pump: object({
 
 // readings returns what the code in a file says of the invented config, as "key=value form".
 func readings(source string) (found []string, err error) {
-	m, err := ParseModule("dist/a.js", "src/schema.ts", []byte(inventedSchema+"\n"+source))
+	m, err := ParseModule("dist/a.js", "src/schema.ts", []byte(inventedSchema+"\n"+source), false)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +56,8 @@ func defaultCases() []struct{ name, body, want string } {
 		{"helper by name", `return orElse(asRecord(cfg.pump)["seconds"], 12)`, `seconds=12 fallback`},
 		{"coercion", `return parseInteger(cfg.pump?.seconds) ?? 4`, `seconds=4 fallback`},
 		{"unread helper", `return tidy(cfg.pump?.bins, DEFAULT_BINS)`, `bins=["a"] fallback`},
+		{"unread resolver", `return resolveInteger(cfg.pump?.seconds, 7)`, `seconds=7 fallback`},
+		{"null by name", `return cfg.pump?.seconds ?? DEFAULT_LIMIT`, `seconds=null fallback`},
 		{"unit", `const s = cfg.pump?.seconds; return typeof s === "number" ? s * 1e3 : 9e4`, `seconds=90 fallback`},
 		{"choices", `const m = cfg.pump?.mode; if (m === "fast") return "fast"; return "slow"`, `mode="slow" fallback`},
 		{"spellings", `return modeOf(cfg.pump?.mode) ?? defaultMode(opts.channel)`, `mode="slow" fallback`},
@@ -77,6 +79,7 @@ func defaultCases() []struct{ name, body, want string } {
 		{"computed", `return cfg.pump?.seconds ?? cpus()`, `seconds=null computed`},
 
 		{"not config", `return response.pump.on === true`, ``},
+		{"a radix", `return parseInt(cfg.pump?.seconds, 10)`, ``},
 		{"not a key", `return cfg.pump?.nothing ?? 1`, ``},
 		{"wrong type", `return cfg.pump?.seconds ?? "unset"`, ``},
 		{"not a choice", `return cfg.pump?.mode ?? "(default)"`, ``},
@@ -89,7 +92,7 @@ func defaultCases() []struct{ name, body, want string } {
 
 func TestDefaults(t *testing.T) {
 	const helpers = `
-		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"], DEFAULT_SECONDS = 11;
+		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"], DEFAULT_SECONDS = 11, DEFAULT_LIMIT = null;
 		function modeOf(raw) { if (!raw) return; if (raw === "quick" || raw === "fast") return "fast" }
 		function defaultMode(channel) { return "slow" }
 		function orElse(value, fallback) { return typeof value === "number" ? value : fallback }
@@ -114,6 +117,12 @@ func TestNullIsADefaultOnlyInTheKeysOwnResolver(t *testing.T) {
 func TestAFunctionThatDoesNotParseIsAnErrorOnceItIsNeeded(t *testing.T) {
 	if _, err := readings("function read(cfg) {\n\treturn cfg.pump ?? ;\n}\n"); err == nil || !strings.Contains(err.Error(), "in read") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFunctionWithABracketMissingIsAnErrorThoughItIsNotNeeded(t *testing.T) {
+	if _, err := readings("function idle() {\n\twait(1;\n}\n"); err == nil {
+		t.Error("got no error")
 	}
 }
 
