@@ -22,6 +22,9 @@ func Text(p *world.Project, call verdict.Call, now time.Time, detail fliptext.De
 	if call.Verdict == verdict.Unknown {
 		opening = append(opening, "Cause: "+table.Safe(call.Cause)+".")
 	}
+	if call.To.Tag == "" {
+		opening = append(opening, "Collect the releases with `observe run`, or give both --from and --to.")
+	}
 	if settled := voice.Settled(brief); settled != "" {
 		opening = append(opening, "Newest that has settled: "+settled)
 	}
