@@ -18,11 +18,14 @@ import (
 func inScript(text []byte, name string) (json.RawMessage, int, error) {
 	root, _, _ := strings.Cut(name, ".")
 	var plain bytes.Buffer
-	line := 0
+	line, unknown := 0, errComputed
 	for _, d := range declarations(tokenize(text)) {
 		statement := "var " + d.name + " = " + withoutTypes(d.value) + ";\n"
 		if _, err := js.Parse(parse.NewInputString(statement), js.Options{}); err != nil {
 			statement = "var " + d.name + " = unknown();\n"
+			if d.name == root {
+				unknown = errSyntax
+			}
 		}
 		plain.WriteString(statement)
 		if d.name == root {
@@ -37,7 +40,7 @@ func inScript(text []byte, name string) (json.RawMessage, int, error) {
 	case errors.Is(err, openclaw.ErrNoConstant):
 		return nil, 0, errNotFound
 	case err != nil:
-		return nil, 0, errComputed
+		return nil, 0, unknown
 	}
 	return value, line, nil
 }

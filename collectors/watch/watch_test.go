@@ -46,6 +46,7 @@ func TestValues(t *testing.T) {
 	}{
 		{"a.js", "const A = 2e4;\nexport const B = {on: !0, n: A};", "B.n", "20000", 2},
 		{"a.js", "const A = 1;", "B", "a.js does not have it", 0},
+		{"a.js", "const A = = {", "A", "a.js does not parse", 0},
 		{"a.ts", typeScript, "MODE", `"auto"`, 7},
 		{"a.ts", typeScript, "TIMEOUT_MS", "60000", 9},
 		{"a.ts", typeScript, "LIMITS.sizes", "[1,2]", 10},
