@@ -103,11 +103,11 @@ func TestInsertKeepsEveryByte(t *testing.T) {
 		"# Local Variables:", "# End:", ":PROPERTIES:", ":END:", "#+begin_src", "#+end_src", "- item", "1. item", "[2030-01-01 Tue]", "  + [2030-01-01 Tue] x", "  more", "\f", "\xff\x00",
 	}), rapid.String())
 	notes := rapid.Custom(func(t *rapid.T) []byte {
-		text := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "bom")
+		text := []byte(rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "bom"))
 		for _, line := range rapid.SliceOfN(line, 0, 14).Draw(t, "lines") {
-			text += line + rapid.SampledFrom([]string{"\n", "\n", "\r\n"}).Draw(t, "end")
+			text = append(text, line+rapid.SampledFrom([]string{"\n", "\n", "\r\n"}).Draw(t, "end")...)
 		}
-		return []byte(text + line.Draw(t, "last"))
+		return append(text, line.Draw(t, "last")...)
 	})
 	for seed := range 5000 {
 		checkInsert(t, Note{Language: words.English, Top: seed%2 == 0}, notes.Example(seed))
