@@ -11,6 +11,7 @@ import (
 	"observe/internal/opinion"
 	"observe/internal/store"
 	"observe/notes"
+	"observe/notes/draft"
 )
 
 // comment adds the second opinion to the run's entry, if one is configured, and
@@ -31,7 +32,7 @@ func (r *run) comment(ctx context.Context) {
 		err = r.store.Update(func(tx *store.Tx) error { return tx.SetEntry(*r.Entry) })
 	}
 	transcript, _ := json.MarshalIndent(said, "", "  ") // it has plain fields
-	if err := errors.Join(err, save(filepath.Join(r.Config.DataDir, "opinions", r.Entry.ID+".json"), transcript)); err != nil {
+	if err := errors.Join(err, draft.Replace(filepath.Join(r.Config.DataDir, "opinions", r.Entry.ID+".json"), transcript, 0o600, nil)); err != nil {
 		r.Remarks = append(r.Remarks, err)
 	}
 }

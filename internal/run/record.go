@@ -1,20 +1,17 @@
 package run
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"observe/internal/fact"
 	"observe/internal/outbox"
 	"observe/internal/report"
 	"observe/internal/store"
 	"observe/notes"
+	"observe/notes/draft"
 	"observe/reports/digest"
 )
 
@@ -69,7 +66,7 @@ func (r *run) picture(found findings) (png []byte, link string) {
 	png, err := report.Picture(r.Config, found.world, r.pageInput(found))
 	if err == nil && j.Review {
 		path := filepath.Join(r.Config.Report.Dir, "pictures", j.ID+".png")
-		if err = save(path, png); err == nil {
+		if err = draft.Replace(path, png, 0o600, nil); err == nil {
 			link, err = filepath.Rel(filepath.Dir(r.Config.Note.Path), path)
 		}
 	}
@@ -77,13 +74,6 @@ func (r *run) picture(found findings) (png []byte, link string) {
 		r.Remarks = append(r.Remarks, fmt.Errorf("the picture: %w", err))
 	}
 	return png, filepath.ToSlash(link)
-}
-
-func save(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(content))
 }
 
 func (r *run) pageInput(found findings) report.Input {
