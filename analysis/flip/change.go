@@ -36,6 +36,8 @@ type Change struct {
 	// Keep is the value to give Key to keep the old behaviour: Old, but for a
 	// model, with its vendor. It is nil where no setting can do that.
 	Keep json.RawMessage `json:"keep,omitempty"`
+	// Repeat is set on a switch that has rank 3 only because another channel's has the same change.
+	Repeat bool `json:"repeat,omitempty"`
 	// Retired is set when the new release no longer accepts the key.
 	Retired bool `json:"retired,omitempty"`
 	// Rank is 1 for what widens access, spends money or deletes data, 2 for other

@@ -164,7 +164,7 @@ func quietRepeats(changes []Change) {
 		}
 		hasCode := slices.ContainsFunc(changes[i:], func(first Change) bool { return first.Form != fact.FormHelp && isCopyOf(first) })
 		if c.Rank == 2 && strings.HasPrefix(c.Key, "channels.") && (slices.ContainsFunc(changes[:i], isCopyOf) || c.Form == fact.FormHelp && hasCode) {
-			changes[i].Rank = 3
+			changes[i].Rank, changes[i].Repeat = 3, true
 		}
 	}
 }

@@ -59,3 +59,13 @@ func TestSetByUser(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatMattersOnTheUsersOwnChannel(t *testing.T) {
+	p := &world.Project{Profile: profile.OpenClaw, Install: fact.Install{SetKeys: []string{"channels.telegram.botToken"}}}
+	changes := []flip.Change{change("channels.slack.quiet", 3, "true"), change("channels.telegram.quiet", 3, "true")}
+	changes[0].Repeat, changes[1].Repeat = true, true
+	got := ForUser(flip.Difference{Changes: changes}, p).Changes
+	if got[0].Key != "channels.telegram.quiet" || got[0].Rank != 2 || got[1].Rank != 3 {
+		t.Errorf("got %+v", got)
+	}
+}

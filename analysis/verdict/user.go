@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
 			}
 		}
 	}
+	slices.SortStableFunc(difference.Changes, func(a, b flip.Change) int { return cmp.Compare(a.Rank, b.Rank) })
 	return difference
 }
 
@@ -28,6 +30,10 @@ func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
 func ChangeForUser(change flip.Change, p *world.Project) flip.Change {
 	change.SetByUser = !change.NoKey && isSet(usersKey(change.Key, p), p.Install.SetKeys)
 	change.Pin = pin(change, p)
+	// A change that is told once for many channels is important for each that the user has.
+	if parts := strings.SplitN(change.Key, ".", 3); change.Repeat && isSet(parts[0]+"."+parts[1], p.Install.SetKeys) {
+		change.Rank = 2
+	}
 	return change
 }
 
