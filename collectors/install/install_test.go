@@ -69,6 +69,8 @@ func TestProblemsNameTheCauseAndQuoteNothing(t *testing.T) {
 	cases := map[string]struct{ file, text, want string }{
 		"JSON5":   {"s.json", "{\n token: hunter2 }", "s.json is not valid JSON5 at line 2"},
 		"YAML":    {"s.yaml", "a: 1\ntoken: hunter2: x\n", "s.yaml is not valid YAML at line 2"},
+		"large":   {"s.json", strings.Repeat(" ", 9<<20), "s.json: it is larger than 8 MB"},
+		"deep":    {"s.json", strings.Repeat("{a:", 30_000), "more than 20000 tables and lists"},
 		"circle":  {"s.json", `{$include: "s.json"}`, "includes itself"},
 		"include": {"s.json", `{$include: "gone.json"}`, "s.json includes gone.json, which does not exist"},
 		"missing": {"other.json", "", "no such file"},

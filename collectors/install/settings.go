@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -19,7 +18,8 @@ import (
 )
 
 const (
-	maxSettingsBytes = 8 << 20
+	// maxBrackets bounds the nesting of JSON5, which its parser does not.
+	maxBrackets = 20_000
 	// maxIncludeDepth is OpenClaw's own limit; it also ends a circle of includes.
 	maxIncludeDepth = 10
 	includeKey      = "$include"
@@ -80,9 +80,6 @@ func (s Settings) Keys() []string {
 
 func readValue(path string, depth int) (any, error) {
 	name := filepath.Base(path)
-	if info, err := os.Stat(path); err == nil && info.Size() > maxSettingsBytes {
-		return nil, fmt.Errorf("%s is larger than %d MB", name, maxSettingsBytes>>20)
-	}
 	text, err := textfile.Read(path)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
@@ -95,6 +92,9 @@ func readValue(path string, depth int) (any, error) {
 	}
 	if ending := strings.ToLower(filepath.Ext(path)); ending == ".yaml" || ending == ".yml" {
 		return parseYAML(name, text)
+	}
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxBrackets {
+		return nil, fmt.Errorf("%s has more than %d tables and lists", name, maxBrackets)
 	}
 	var value any
 	if err := json5.Unmarshal(text, &value); err != nil {

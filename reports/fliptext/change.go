@@ -158,10 +158,3 @@ func (p *page) gaps(gaps []fact.Gap) {
 	}
 	p.list("Unknown, and so not compared", lines)
 }
-
-// Gaps returns the section on what could not be compared; empty if there is nothing.
-func Gaps(gaps []fact.Gap, detail Detail) string {
-	p := page{detail: detail}
-	p.gaps(gaps)
-	return p.String()
-}
