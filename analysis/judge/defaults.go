@@ -96,9 +96,7 @@ func (d *docket) comparison(span verdict.Call, history flip.History) *Comparison
 		c.Gaps.add(gap.Subject)
 	}
 	for _, key := range span.Difference.AddedOn {
-		if !d.hasSet(key) {
-			c.AddedOn.add(key)
-		}
+		c.AddedOn.add(key)
 	}
 	for _, change := range span.Difference.Changes {
 		if change.Rank == 3 {
@@ -139,10 +137,6 @@ func (n *Names) add(key string) {
 		return
 	}
 	n.First = append(n.First, shortKey(key))
-}
-
-func (d *docket) hasSet(key string) bool {
-	return verdict.ChangeForUser(flip.Change{Key: key}, d.p).SetByUser
 }
 
 // place adds the versions in which a change first came, where history knows them exactly.
@@ -202,7 +196,7 @@ func (d *docket) readTracks(history flip.History) {
 			continue
 		}
 		unchanged := d.call.From.Tag != d.call.To.Tag && bytes.Equal(value, valueIn(track, d.call.From))
-		d.Standing = append(d.Standing, Standing{shortKey(track.Key), short(value), unchanged, d.hasSet(track.Key)})
+		d.Standing = append(d.Standing, Standing{shortKey(track.Key), short(value), unchanged, verdict.HasSet(d.p, track.Key)})
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 // ForUser returns a difference with SetByUser and Pin filled in, and without the new switches that the user has set.
 func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
-	difference.AddedOn = slices.DeleteFunc(slices.Clone(difference.AddedOn), func(key string) bool { return isSet(usersKey(key, p), p.Install.SetKeys) })
+	difference.AddedOn = slices.DeleteFunc(slices.Clone(difference.AddedOn), func(key string) bool { return HasSet(p, key) })
 	difference.Changes = slices.Clone(difference.Changes)
 	for i, change := range difference.Changes {
 		difference.Changes[i] = ChangeForUser(change, p)
@@ -28,7 +28,7 @@ func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
 
 // ChangeForUser returns one change with SetByUser and Pin filled in.
 func ChangeForUser(change flip.Change, p *world.Project) flip.Change {
-	change.SetByUser = !change.NoKey && isSet(usersKey(change.Key, p), p.Install.SetKeys)
+	change.SetByUser = !change.NoKey && HasSet(p, change.Key)
 	change.Pin = pin(change, p)
 	// A change that is told once for many channels is important for each that the user has.
 	if parts := strings.SplitN(change.Key, ".", 3); change.Repeat && isSet(parts[0]+"."+parts[1], p.Install.SetKeys) {
@@ -36,6 +36,9 @@ func ChangeForUser(change flip.Change, p *world.Project) flip.Change {
 	}
 	return change
 }
+
+// HasSet reports whether the user's settings have a key.
+func HasSet(p *world.Project, key string) bool { return isSet(usersKey(key, p), p.Install.SetKeys) }
 
 // usersKey is a key as this user must spell it.
 func usersKey(key string, p *world.Project) string {

@@ -129,7 +129,7 @@ func (b builder) tracks() []figure {
 func (b builder) track(p project, track flip.Track) figure {
 	f := figure{Title: p.Title + " · " + shown(track.Key, longestText), Note: b.word("track.note")}
 	f.Table.Head = []string{b.word("column.release"), b.word("column.published"), b.word("column.channel"), b.word("column.default")}
-	if p.hasSet(track.Key) {
+	if verdict.HasSet(p.Project, track.Key) {
 		f.Note += " " + b.word("track.set")
 	}
 	lanes := b.newLanes()

@@ -104,11 +104,6 @@ func (p project) version(tag string) string {
 	return shown(cmp.Or(p.byTag[bare(tag)].Name, tag), longestName)
 }
 
-// hasSet reports whether the user's settings have a key.
-func (p project) hasSet(key string) bool {
-	return verdict.ChangeForUser(flip.Change{Key: key}, p.Project).SetByUser
-}
-
 // builder turns the input into the view.
 type builder struct {
 	Input
