@@ -47,11 +47,16 @@ func questionOf(c *cli.Context) (question, error) {
 	if err != nil || days < 1 || days > mostDays {
 		return question{}, usagef("--days: %q will not do; write a whole number from 1 to %d", c.String("days"), mostDays)
 	}
-	// A question keeps nearly all that it allocates and then exits, so collecting garbage only slows it.
-	debug.SetMemoryLimit(512 << 20)
-	debug.SetGCPercent(-1)
 	s, err := settingOf(c)
 	return question{s, days}, err
+}
+
+// world loads what is to be answered from. From here on a question keeps nearly
+// all that it allocates and then exits, so collecting garbage only slows it.
+func (q question) world(scope load.Scope) (world.World, error) {
+	debug.SetMemoryLimit(512 << 20)
+	debug.SetGCPercent(-1)
+	return q.setting.world(scope)
 }
 
 // worldWithCommits loads a scope, and the commits of so many windows in a row.
