@@ -108,8 +108,10 @@ func decideUpgrade(ctx context.Context, job defaults.Job, p *world.Project, prev
 			return verdict.Call{}, err
 		}
 	}
-	call := verdict.Decide(p, previous, job.Now)
-	if toName != "" {
+	var call verdict.Call
+	if toName == "" {
+		call = verdict.Decide(p, previous, job.Now)
+	} else {
 		call = verdict.Between(p, from, to, job.Now)
 	}
 	if call.Baseline = baseline; fromName != "" {

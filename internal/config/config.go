@@ -58,24 +58,26 @@ func (e *Error) Error() string {
 	return strings.Join(append(parts, e.Problem), ": ")
 }
 
-// DefaultPath is where the config is when neither --config nor OBSERVE_CONFIG says.
-func DefaultPath() (string, error) {
+// Locate returns the whole path of the config that the user named, or else of the default one.
+func Locate(named string) (string, error) {
+	if named != "" {
+		return Absolute(named, ".")
+	}
 	dir, err := os.UserConfigDir()
-	return filepath.Join(dir, "observe", "config.toml"), err
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(filepath.Join(dir, "observe", "config.toml"))
 }
 
-// Load reads the config at path. With no path it reads the one at DefaultPath,
-// which need not exist. Its errors are of type *Error.
-func Load(path string) (*Config, error) {
-	optional := path == ""
-	if optional {
-		var err error
-		if path, err = DefaultPath(); err != nil {
-			return Parse("", nil)
-		}
-	}
-	path, err := Absolute(path, ".")
-	if err != nil {
+// Load reads the config that the user named. With no name it reads the default
+// one, which need not exist. Its errors are of type *Error.
+func Load(named string) (*Config, error) {
+	optional := named == ""
+	path, err := Locate(named)
+	if err != nil && optional {
+		return Parse("", nil)
+	} else if err != nil {
 		return nil, &Error{Path: path, Problem: err.Error()}
 	}
 	text, err := textfile.Read(path)

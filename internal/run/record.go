@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/outbox"
 	"observe/internal/report"
@@ -60,7 +61,7 @@ func (r *run) render(found findings, pictureLink string) error {
 // saved beside the page, and link leads there from the note. A failure costs only the picture.
 func (r *run) picture(found findings) (png []byte, link string) {
 	j := found.judgement
-	if !j.Review && (!j.Phone || r.Config.Gateway.Kind == "stdout") {
+	if !j.Review && (!j.Phone || r.Config.Gateway.Kind == config.KindStdout) {
 		return nil, ""
 	}
 	png, err := report.Picture(r.Config, found.world, r.pageInput(found))
