@@ -58,13 +58,27 @@ func (o *openClaw) send(ctx context.Context, digest fact.Digest) error {
 	)
 }
 
-func (o *openClaw) attach(ctx context.Context, png []byte) error {
+// attach tries again when the gateway may have been busy. OpenClaw notes a picture in its database before it
+// queues it, and gives up if one of its own workers is writing there. A text takes another way and is spared.
+func (o *openClaw) attach(ctx context.Context, png []byte) (err error) {
+	const tries = 3
 	picture := object{"buffer": base64.StdEncoding.EncodeToString(png), "filename": "observe.png", "contentType": "image/png", "silent": true}
-	return o.either(
-		func() error { return o.invoke(ctx, picture) },
-		func() error { return o.callAttach(ctx, png) },
-	)
+	for range tries {
+		err = o.either(
+			func() error { return o.invoke(ctx, picture) },
+			func() error { return o.callAttach(ctx, png) },
+		)
+		if !errors.As(err, new(maybeBusy)) {
+			break
+		}
+	}
+	return err
 }
+
+// maybeBusy is a failure that OpenClaw's locked database may have caused. Over HTTP every failed send looks alike.
+type maybeBusy struct{ error }
+
+func (m maybeBusy) Unwrap() error { return m.error }
 
 func (o *openClaw) check(ctx context.Context) (string, error) {
 	err := o.either(
@@ -159,7 +173,7 @@ func (o *openClaw) invoke(ctx context.Context, message object) error {
 			return errors.New("it is starting or stopping (503); try again when it is up")
 		}
 	case http.StatusInternalServerError:
-		return got.refusal("the send failed; see the [tools-invoke] line in its log, and check target, account and agent")
+		return maybeBusy{got.refusal("the send failed; see the [tools-invoke] line in its log, and check target, account and agent")}
 	}
 	return got.refusal(quote(said.Error.Message, o.secret))
 }

@@ -69,6 +69,9 @@ func (o *openClaw) call(ctx context.Context, method string, args ...string) (cal
 	if cannotStart || said.beforeSending() {
 		return said, err
 	}
+	if strings.Contains(said.Error.Message, "database is locked") {
+		err = maybeBusy{err}
+	}
 	return said, doubt{err}
 }
 

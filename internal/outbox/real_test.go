@@ -5,7 +5,9 @@ package outbox
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -31,6 +33,7 @@ func TestRealOpenClaw(t *testing.T) {
 	t.Run("down and then up, delivered once with the picture", func(t *testing.T) { testDownThenUp(t, g) })
 	t.Run("Telegram answers 500", func(t *testing.T) { testTelegramFails(t, g) })
 	t.Run("a refused picture", func(t *testing.T) { testPictureFails(t, g) })
+	t.Run("a picture while the gateway's database is busy", func(t *testing.T) { testPictureWhileBusy(t, g) })
 	t.Run("hostile titles arrive as text", func(t *testing.T) { testHostile(t, g) })
 	t.Run("printed text stays text when a scheduler posts it", func(t *testing.T) { testPrinted(t, g) })
 	t.Run("a long digest is one message", func(t *testing.T) { testLong(t, g) })
@@ -69,6 +72,7 @@ func TestRealOpenClaw(t *testing.T) {
 		b.mustDeliver(start)
 		wantTextAndPicture(t, g.Bot.Take(), botapi.SecondToken, "7")
 	})
+	t.Run("a picture through the command while the database is busy", func(t *testing.T) { testPictureWhileBusy(t, g) })
 	t.Run("Telegram answers the command 500", func(t *testing.T) {
 		g.Bot.Fail(botapi.Fault{Status: http.StatusInternalServerError, Description: "Internal Server Error"})
 		defer g.Bot.Fail(botapi.Fault{})
@@ -136,6 +140,17 @@ func testPictureFails(t *testing.T, g *realgateway.Gateway) {
 	if got := g.Bot.Take(); len(got) != 1 || !strings.HasPrefix(got[0].Text, "text alone\n") {
 		t.Errorf("got %+v", got)
 	}
+}
+
+// testPictureWhileBusy holds the database for longer than the five seconds that OpenClaw waits for it.
+func testPictureWhileBusy(t *testing.T, g *realgateway.Gateway) {
+	b, digest := newBox(t, viaOpenClaw), news("while busy")
+	receipt := gateway.Send(t.Context(), b.config, b.config.Gateway, digest, io.Discard)
+	g.HoldDatabase(t, 8*time.Second)
+	if err := errors.Join(receipt.Err, receipt.Attach(t.Context(), digest.Picture)); err != nil {
+		t.Errorf("%v\n%s", err, g.Log())
+	}
+	wantTextAndPicture(t, g.Bot.Take(), botapi.Token, "")
 }
 
 // hostile returns titles that OpenClaw would obey or mangle, among them a request for a file that it may upload.
