@@ -3,6 +3,7 @@ package openclaw
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,12 +79,27 @@ func (r *release) parts(plugins []plugin, values []fact.Default) []string {
 	return parts
 }
 
+// undeclaredProviders returns the folders of the plugins whose code adds a provider, in a release whose manifests have no contracts to say so.
+func (r *release) undeclaredProviders(plugins []plugin) map[string]bool {
+	if slices.ContainsFunc(plugins, func(p plugin) bool { return p.Contracts != nil }) {
+		return nil
+	}
+	providers, registers := map[string]bool{}, regexp.MustCompile(`\.register\w*Provider\(`)
+	for _, d := range r.declarations {
+		if strings.HasPrefix(d.File, "extensions/") && registers.MatchString(d.Text) {
+			providers[ownerOf(d.File)] = true
+		}
+	}
+	return providers
+}
+
 // pluginSwitches returns whether each plugin is on by default.
 func (r *release) pluginSwitches(plugins []plugin) []fact.Default {
 	// Before manifests had the field, a list in the code said so.
 	listed, _ := r.constant("BUNDLED_ENABLED_BY_DEFAULT")
 	list, _ := listed.([]any)
 	hasField := slices.ContainsFunc(plugins, func(p plugin) bool { return p.Enabled != nil })
+	providers := r.undeclaredProviders(plugins)
 	var switches []fact.Default
 	for _, p := range plugins {
 		var value any
@@ -92,7 +108,7 @@ func (r *release) pluginSwitches(plugins []plugin) []fact.Default {
 			value = true
 		case len(p.Platforms) > 0:
 			value = strings.Join(p.Platforms, " and ") + " only"
-		case p.Enabled != nil, hasField && !p.loadsOnDemand():
+		case p.Enabled != nil, hasField && !p.loadsOnDemand() && !providers[ownerOf(p.file)]:
 			value = false
 		default:
 			continue

@@ -179,6 +179,19 @@ func TestKeysOfSmallPackages(t *testing.T) {
 	}
 }
 
+func TestAProviderIsNotTakenForSwitchedOff(t *testing.T) {
+	files := inventedPackage()
+	for id, call := range map[string]string{"voice": "registerSpeechProvider", "rake": "registerTool"} {
+		files["dist/extensions/"+id+"/"+manifestName] = fmt.Sprintf(`{"id": %q}`, id)
+		files["dist/extensions/"+id+"/index.js"] = "var entry = { register(api) { api." + call + "(thing); } };\n"
+	}
+	d, err := ReadPackage(bytes.NewReader(pack(t, files)))
+	found := strings.Join(describe(d.Values), "\n")
+	if err != nil || strings.Contains(found, "voice.enabled") || !strings.Contains(found, "rake.enabled false") {
+		t.Errorf("got %v and:\n%s", err, found)
+	}
+}
+
 func TestABadPackageGivesItsCauseAndNoFacts(t *testing.T) {
 	with := func(name, text string) []byte {
 		files := inventedPackage()
