@@ -9,6 +9,9 @@ import (
 	"observe/internal/fact"
 )
 
+// packageLag is how long after GitHub a release may reach npm. OpenClaw's have taken up to 71 minutes.
+const packageLag = 2 * time.Hour
+
 // docket is one project while it is being judged.
 type docket struct {
 	Project
@@ -32,9 +35,20 @@ func open(p *world.Project, call verdict.Call, kept ProjectMemory, now time.Time
 // hear finds the project's news.
 func (d *docket) hear() error {
 	d.hearSources()
-	d.hearReleases()
-	d.hearCall()
+	if !d.awaitsPackage() {
+		d.hearReleases()
+		d.hearCall()
+	}
 	return d.hearDefaults()
+}
+
+// awaitsPackage reports whether a new stable is probably still on its way to npm.
+// Telling of it now would take two messages: an unknown verdict, and soon after the real one.
+func (d *docket) awaitsPackage() bool {
+	to := d.call.To
+	_, throughNPM := d.p.Facts.Sources[fact.SourcePackages]
+	return throughNPM && !to.OnNPM && d.now.Sub(to.PublishedAt) < packageLag &&
+		d.Call.Obstacle == Unread && !d.first() && to.Tag != d.Last.To.Tag
 }
 
 func (d *docket) first() bool { return d.Last.Verdict == "" }

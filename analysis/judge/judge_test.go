@@ -193,6 +193,26 @@ func TestDefaultsThatAreReadLateDecideTheCall(t *testing.T) {
 	s.after(time.Hour, "phone, found 2026.2.20>2026.3.4 review, flip a")
 }
 
+func TestAStableThatReachesNPMLateIsToldOnce(t *testing.T) {
+	for arrives, want := range map[bool]string{
+		true:  "phone, release 2026.2.20>2026.3.4 review, flip a",
+		false: "phone, release 2026.2.20>2026.3.4 unknown",
+	} {
+		s := begin(t, "")
+		s.Facts.Record(fact.SourcePackages, s.Now, nil)
+		s.Publish("v2026.3.4", 0, "a", "true")
+		late := s.Defaults.Values["v2026.3.4"]
+		delete(s.Defaults.Values, "v2026.3.4")
+		s.after(5*time.Minute, "")
+		s.after(time.Hour, "")
+		if arrives {
+			s.Facts.Packages = []fact.Package{{Version: "2026.3.4", PublishedAt: s.Now}}
+			s.Defaults.Values["v2026.3.4"] = late
+		}
+		s.after(time.Hour, want)
+	}
+}
+
 func TestAFlipInABetaIsToldOnce(t *testing.T) {
 	s := begin(t, "")
 	s.Publish("v2026.3.4-beta.1", 0, "a", "true")
