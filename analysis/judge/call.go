@@ -93,7 +93,7 @@ func (d *docket) rewound() bool { return d.now.Before(d.Last.Entry.At) }
 // moved reports whether the user runs another version than the last call started from.
 func (d *docket) moved() bool {
 	return d.Call.Baseline == verdict.Running && !d.rewound() &&
-		version.Compare(d.call.From.Version, versionOf(d.p, d.Last.From.Tag)) != 0 && d.Call.From.Tag != d.Last.From.Tag
+		version.Compare(d.call.From.Version, d.p.Release(d.Last.From.Tag).Version) != 0 && d.Call.From.Tag != d.Last.From.Tag
 }
 
 func (d *docket) hasNewStable() bool {
@@ -102,7 +102,7 @@ func (d *docket) hasNewStable() bool {
 	})
 }
 
-func (d *docket) sameLine() bool { return versionOf(d.p, d.Last.To.Tag).Line == d.call.To.Line }
+func (d *docket) sameLine() bool { return d.p.Release(d.Last.To.Tag).Line == d.call.To.Line }
 
 // passingFault reports whether the call differs only because something could not
 // be read in this run. That is news only once its source has been announced as stale.
@@ -140,7 +140,7 @@ func (d *docket) takenBack() Fate {
 }
 
 func (d *docket) fate() Fate {
-	last := versionOf(d.p, d.Last.To.Tag)
+	last := d.p.Release(d.Last.To.Tag).Version
 	corrects := func(r release.Release) bool { return r.IsStable() && r.Corrects(last) }
 	switch {
 	case d.takenBack() != "":

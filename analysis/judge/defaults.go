@@ -163,7 +163,7 @@ func (d *docket) spoken(tag *string) string {
 	if tag == nil {
 		return ""
 	}
-	return Redact(versionOf(d.p, *tag).Name)
+	return Redact(d.p.Release(*tag).Name)
 }
 
 // hearComing finds the important flips that are only in a beta. One from a beta

@@ -79,7 +79,7 @@ func (m Memory) Baseline(p *world.Project) string {
 
 // stableUpTo returns the stable with that tag or, if it is gone, the one before it.
 func stableUpTo(p *world.Project, line, tag string) (release.Release, bool) {
-	limit := versionOf(p, tag)
+	limit := p.Release(tag).Version
 	for _, r := range slices.Backward(p.Releases.Stables(line)) {
 		if version.Compare(r.Version, limit) <= 0 {
 			return r, true
@@ -89,14 +89,7 @@ func stableUpTo(p *world.Project, line, tag string) (release.Release, bool) {
 }
 
 func newer(p *world.Project, tag, than string) bool {
-	return version.Compare(versionOf(p, tag), versionOf(p, than)) > 0
-}
-
-func versionOf(p *world.Project, tag string) version.Version {
-	if r, listed := p.Releases.Find(tag); listed {
-		return r.Version
-	}
-	return p.Profile.Classify(tag, "")
+	return version.Compare(p.Release(tag).Version, p.Release(than).Version) > 0
 }
 
 // of returns a copy of a project's memory, in which a release that has been given

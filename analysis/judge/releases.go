@@ -10,7 +10,7 @@ import (
 
 // hearReleases finds the releases that no entry has told of.
 func (d *docket) hearReleases() {
-	judged := versionOf(d.p, d.Last.To.Tag)
+	judged := d.p.Release(d.Last.To.Tag).Version
 	oddTagDue := lasted(d.memory.OddTagAt, d.now, week)
 	for _, r := range d.p.Releases {
 		event, at, w := d.eventOf(r, judged)
