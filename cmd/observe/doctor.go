@@ -17,7 +17,7 @@ func doctorCommand() *cli.Command {
 gateway and the schedule. It sends no message. Exits 1 if a check fails, and 0
 on warnings alone.
 
-  observe doctor`,
+Example: observe doctor`,
 		Flags:  []cli.Flag{jsonFlag(), nowFlag()},
 		Action: runDoctor,
 	}

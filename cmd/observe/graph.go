@@ -21,7 +21,7 @@ func graphCommand() *cli.Command {
 		Description: `Answers from the store, offline. The nodes are projects and people, by login or
 name; the edges are commits to a project and commits signed together.
 
-   observe graph --days 365 > contributors.graphml`,
+Example: observe graph --days 365 > contributors.graphml`,
 		Flags:  []cli.Flag{projectFlag(), windowFlag(people.OverlapDays), nowFlag()},
 		Action: showGraph,
 	}

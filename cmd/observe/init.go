@@ -27,7 +27,7 @@ func initCommand() *cli.Command {
 Elsewhere, or with --yes, it sends and schedules only what the flags ask for.
 It never overwrites a config.
 
-  observe init --yes --note ~/org/agents.org --target 123456789 --test --every 6h`,
+Example: observe init --yes --note ~/org/agents.org --target 123456789 --test --every 6h`,
 		Flags: []cli.Flag{
 			text("note", &plan.Note, "add entries to the org note at `PATH`"),
 			text("language", &plan.Language, "write in `LANGUAGE`: en or ko (default: the locale's)"),

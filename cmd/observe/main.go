@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,7 @@ func commands() []*cli.Command {
 		statusCommand(),
 		serveCommand(),
 		watchdogCommand(),
+		helpCommand(),
 	}
 }
 
@@ -77,7 +79,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		Usage:                     "tell what changes for you in OpenClaw and Hermes, and where they are heading",
 		Description:               description,
 		Version:                   run.Version,
-		Flags:                     []cli.Flag{configFlag()},
+		Flags:                     []cli.Flag{configFlag(), cli.HelpFlag},
 		Commands:                  commands(),
 		Action:                    showHelp,
 		OnUsageError:              onUsageError,
@@ -88,7 +90,11 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		ErrWriter:                 stderr,
 	}
 	prepare(app.Commands)
+	// A word after --help that is no command is reported through a hook that can return no error.
+	var unknown error
+	app.CommandNotFound = func(c *cli.Context, name string) { unknown = notACommand(c, name) }
 	err := app.RunContext(ctx, args)
+	err = cmp.Or(err, unknown)
 	if err == nil {
 		return 0
 	}

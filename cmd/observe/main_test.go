@@ -17,19 +17,29 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 				continue
 			}
 			path := append(path[:len(path):len(path)], command.Name)
-			if help := u.do(append(path, "--help")...); !strings.Contains(command.Description, "observe "+path[0]) || !strings.Contains(help, command.Usage) {
+			_, example, _ := strings.Cut(command.Description, "Example: ")
+			if help := u.do(append(path, "--help")...); !strings.Contains(example, "observe "+path[0]) || !strings.Contains(help, command.Usage) {
 				t.Errorf("%v has no usage or no example:\n%s", path, help)
+			}
+			if help := u.do(append([]string{"help"}, path...)...); help != u.do(append(path, "--help")...) {
+				t.Errorf("help %v differs from --help:\n%s", path, help)
 			}
 			check(path, command.Subcommands)
 		}
 	}
 	check(nil, commands())
+	for _, word := range []string{"help", "--help", "-h"} {
+		mustContain(t, u.do(word), "Exit codes", "watchdog", "--help")
+	}
 }
 
 func TestMistakesExitWithTwo(t *testing.T) {
 	u := newUser(t, nowhere)
 	for line, want := range map[string]string{
 		"rnu":                           `"rnu" is not a command`,
+		"help --all":                    "flag provided but not defined",
+		"help rnu":                      `"rnu" is not a command`,
+		"outbox --help resend":          `"resend" is not a command`,
 		"run --fast":                    "flag provided but not defined",
 		"releases openclaw":             `stray argument "openclaw"`,
 		"releases --project nope":       "choose one of openclaw, hermes",

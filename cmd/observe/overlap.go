@@ -16,7 +16,7 @@ func overlapCommand() *cli.Command {
 		Description: `Answers from the store, offline, without bots and AI tools. --project keeps the
 pairs that a project is in. No email address is ever shown.
 
-   observe overlap --coauthors --explain`,
+Example: observe overlap --coauthors --explain`,
 		Flags: questionFlags(people.OverlapDays,
 			&cli.BoolFlag{Name: "coauthors", Usage: "count co-authors too", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "explain", Usage: "list the shared people, why each was merged, and what was dropped", DisableDefaultText: true},

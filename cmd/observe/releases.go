@@ -14,7 +14,7 @@ func releasesCommand() *cli.Command {
 		Description: `Answers from the store, offline. With --days, the list holds only those days;
 without it, --json and --csv list every release and tag.
 
-   observe releases --project openclaw --days 14`,
+Example: observe releases --project openclaw --days 14`,
 		Flags:  questionFlags(usualDays),
 		Action: showReleases,
 	}

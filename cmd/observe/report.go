@@ -20,7 +20,7 @@ func reportCommand() *cli.Command {
 		Description: `Collects nothing; every run writes the page too. The first time, it asks npm for
 the chart library. Without it, the charts are static.
 
-   observe report --now 2026-03-01 --dir ~/march --picture ~/march/summary.png`,
+Example: observe report --now 2026-03-01 --dir ~/march --picture ~/march/summary.png`,
 		Flags: []cli.Flag{
 			nowFlag(),
 			&cli.StringFlag{Name: "dir", Usage: "write index.html into `FOLDER` (default: the config's report.dir)", TakesFile: true},

@@ -19,14 +19,14 @@ func scheduleCommand() *cli.Command {
 		Description: `Installs "observe run", and the config's watchdogs, in systemd, launchd, the
 Windows Task Scheduler, or the cron of OpenClaw or Hermes.
 
-  observe schedule install --every 6h`,
+Example: observe schedule install --every 6h`,
 		Subcommands: []*cli.Command{{
 			Name:  "install",
 			Usage: "install the jobs, in place of those installed before",
 			Description: `What no flag says comes from [schedule] in the config, then from what is
 installed. At first that is every 6h in this system's own scheduler.
 
-  observe schedule install --daily 09:00 --timezone Asia/Seoul`,
+Example: observe schedule install --daily 09:00 --timezone Asia/Seoul`,
 			Flags: append(whenFlags(), schedulerFlag(), nowFlag(),
 				&cli.StringFlag{Name: "program", Usage: "run the observe at `PATH` (default: this one)", TakesFile: true},
 				&cli.BoolFlag{Name: "print", Aliases: []string{"dry-run"}, Usage: "print the files and commands, and install nothing", DisableDefaultText: true}),
@@ -34,13 +34,13 @@ installed. At first that is every 6h in this system's own scheduler.
 		}, {
 			Name:        "show",
 			Usage:       "list the installed jobs, and ask each scheduler whether they will run",
-			Description: "  observe schedule show",
+			Description: "Example: observe schedule show",
 			Flags:       []cli.Flag{nowFlag()},
 			Action:      showSchedule,
 		}, {
 			Name:        "remove",
 			Usage:       "remove the installed jobs",
-			Description: "With --scheduler, only those in that one.\n\n  observe schedule remove",
+			Description: "With --scheduler, only those in that one.\n\nExample: observe schedule remove",
 			Flags:       []cli.Flag{schedulerFlag()},
 			Action:      removeSchedule,
 		}},

@@ -26,7 +26,7 @@ func serveCommand() *cli.Command {
 /status.json and /healthz, read-only. An address other than loopback needs a
 password, from serve.password_file or $` + config.PasswordVariable + `.
 
-  observe serve --listen 127.0.0.1:8377 --every 6h`,
+Example: observe serve --listen 127.0.0.1:8377 --every 6h`,
 		Flags: append(whenFlags(), nowFlag(),
 			&cli.StringFlag{Name: "listen", Usage: "listen on `ADDRESS`, or on a port of 127.0.0.1 (default: the config's, or 127.0.0.1:8377)"}),
 		Action: runServer,

@@ -14,7 +14,7 @@ func starsCommand() *cli.Command {
 		Description: `Answers from the store, offline. Gains come from GitHub's history and cover whole
 UTC days; the net change comes from our own counts. --csv has a row for each day.
 
-   observe stars --project hermes --days 7`,
+Example: observe stars --project hermes --days 7`,
 		Flags:  questionFlags(usualDays),
 		Action: showStars,
 	}

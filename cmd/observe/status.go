@@ -14,7 +14,7 @@ func statusCommand() *cli.Command {
 		Usage: "show the last runs, each source's age, the outbox and the next run",
 		Description: `Answers from the store, offline, also while a run or "observe serve" is going.
 
-  observe status --json`,
+Example: observe status --json`,
 		Flags:  []cli.Flag{projectFlag(), jsonFlag(), nowFlag()},
 		Action: showStatus,
 	}

@@ -15,10 +15,14 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 	return usagef("%w; see `%s --help`", err, c.Command.HelpName)
 }
 
+func notACommand(c *cli.Context, name string) error {
+	return usagef("%q is not a command; see `%s --help`", name, c.Command.HelpName)
+}
+
 // showHelp is the action of a command that only has subcommands.
 func showHelp(c *cli.Context) error {
 	if c.Args().Present() {
-		return usagef("%q is not a command; see `%s --help`", c.Args().First(), c.Command.HelpName)
+		return notACommand(c, c.Args().First())
 	}
 	return cli.ShowSubcommandHelp(c)
 }

@@ -14,7 +14,7 @@ func velocityCommand() *cli.Command {
 		Description: `Answers from the store, offline. A figure whose window is not wholly collected
 is unknown, and never a slowdown.
 
-   observe velocity --days 90 --now 2026-04-15`,
+Example: observe velocity --days 90 --now 2026-04-15`,
 		Flags:  questionFlags(usualDays, &cli.BoolFlag{Name: "history", Usage: "show commits and people week by week instead", DisableDefaultText: true}),
 		Action: showVelocity,
 	}

@@ -24,21 +24,21 @@ func watchdogCommand() *cli.Command {
 One that stays down for its grace time is restarted, if the config says how,
 and you get one message. It also warns of old backups and expiring secrets.
 
-  observe watchdog --name openclaw --dry-run`,
+Example: observe watchdog --name openclaw --dry-run`,
 		Flags:  flags(&cli.BoolFlag{Name: "dry-run", Usage: "probe once, and say what would be done", DisableDefaultText: true}),
 		Action: runWatchdog,
 		Subcommands: []*cli.Command{{
 			Name:        "pause",
 			Usage:       "leave the gateways alone for a time, as during an upgrade",
 			ArgsUsage:   "LENGTH",
-			Description: "  observe watchdog pause --name openclaw 30m",
+			Description: "Example: observe watchdog pause --name openclaw 30m",
 			Flags:       flags(),
 			Before:      inheritFlags,
 			Action:      pauseWatchdog,
 		}, {
 			Name:        "resume",
 			Usage:       "end a pause",
-			Description: "  observe watchdog resume",
+			Description: "Example: observe watchdog resume",
 			Flags:       flags(),
 			Before:      inheritFlags,
 			Action:      func(c *cli.Context) error { return setPause(c, 0) },
