@@ -94,7 +94,7 @@ func Ensure(ctx context.Context, job Job, p *world.Project, releases ...release.
 }
 
 func (job Job) files() raw.Files {
-	return raw.New(web.Host{URL: job.Config.GitHub.RawURL, Now: job.Now})
+	return raw.New(web.Host{URL: job.Config.GitHub.RawURL, Now: job.Now, Timeout: job.Config.GitHub.Timeout.Duration})
 }
 
 func (job Job) fetcher(p *world.Project, files raw.Files) *fetcher {

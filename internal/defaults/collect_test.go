@@ -307,6 +307,23 @@ func TestANewWatchNeedsNoNewPackage(t *testing.T) {
 	}
 }
 
+func TestTheFileHostGetsTheConfiguredTimeout(t *testing.T) {
+	files := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-r.Context().Done():
+		case <-time.After(10 * time.Second): // within the default timeout
+			fmt.Fprint(w, `{"port": 80}`)
+		}
+	}))
+	defer files.Close()
+	b := newBench(t, "", history)
+	b.configure(files.URL, "timeout = '50ms'\n"+noBudget+running("2026.2.2")+"[[project.watch]]\nfile = \"a.json\"\nvalue = \"port\"")
+	b.run(0)
+	if cause := b.call().Cause; !strings.HasSuffix(cause, "the file host did not answer in time") {
+		t.Errorf("the cause is %q", cause)
+	}
+}
+
 func TestDefaultsFalseAsksNothing(t *testing.T) {
 	b := newBench(t, running("2026.1.1"), history)
 	b.fail[""] = errors.New("down")
