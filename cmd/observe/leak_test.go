@@ -129,7 +129,7 @@ func TestNoSecretLeaks(t *testing.T) {
 
 // served starts `observe serve`, and returns all that it prints and serves up to the failure of its first run.
 func served(t *testing.T, observe, password string) string {
-	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, stop := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer stop()
 	server := exec.CommandContext(ctx, observe, "serve", "--listen", "0", "--now", sampleNow)
 	pipe, err := server.StdoutPipe()

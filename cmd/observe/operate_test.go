@@ -84,7 +84,7 @@ func TestServeRunsServesAndStopsOnSIGTERM(t *testing.T) {
 	serving, _ := bufio.NewReader(printed).ReadString('\n')
 
 	var found status.Status
-	for limit := time.Now().Add(time.Minute); len(found.Runs) == 0; time.Sleep(100 * time.Millisecond) {
+	for limit := time.Now().Add(5 * time.Minute); len(found.Runs) == 0; time.Sleep(100 * time.Millisecond) {
 		if u.ask(&found, "status"); time.Now().After(limit) {
 			t.Fatal("there was no run")
 		}

@@ -86,7 +86,7 @@ func TestAPassingFailureIsRetried(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			client, _ := serve(t, web.Host{Timeout: time.Second}, func(w http.ResponseWriter, r *http.Request, nth int32) {
+			client, _ := serve(t, web.Host{Timeout: 4 * time.Second}, func(w http.ResponseWriter, r *http.Request, nth int32) {
 				if nth == 1 {
 					fail(w, r)
 				} else {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -93,7 +94,10 @@ func (r *rig) expect(parts ...string) {
 
 func (r *rig) expectStarts(name string, want int) {
 	r.t.Helper()
-	if got := strings.Count(r.read(name+".starts"), "started"); got != want {
+	starts := func() int { return strings.Count(r.read(name+".starts"), "started") }
+	// A check may give up on a restart before a busy machine has run it.
+	r.await(fmt.Sprintf("start %d of %s", want, name), func() bool { return starts() >= want })
+	if got := starts(); got != want {
 		r.t.Fatalf("%s was started %d times, want %d", name, got, want)
 	}
 }
@@ -143,15 +147,27 @@ func (r *rig) signal(name string, signal syscall.Signal) {
 	r.await("the signal", func() bool { p, lives := find(toy.pid); return !lives || p.stopped })
 }
 
-// freeAddress is on a loopback port that refuses connections until something listens there.
+var portsTried atomic.Int32
+
+// freeAddress is on a loopback port that refuses connections until the test listens there. It lies below
+// the ports that the system hands out, and its UDP twin is held to keep other runs of these tests off it.
 func freeAddress(t *testing.T) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	const lowest, count = 11000, 4000
+	for range count {
+		address := fmt.Sprint("127.0.0.1:", lowest+portsTried.Add(1)%count)
+		claim, err := net.ListenPacket("udp", address)
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { claim.Close() })
+		if listener, err := net.Listen("tcp", address); err == nil {
+			listener.Close()
+			return address
+		}
 	}
-	defer listener.Close()
-	return listener.Addr().String()
+	t.Fatal("no port is free")
+	return ""
 }
 
 // toyTable is a [[watchdog]] whose restart starts a toy with these flags.

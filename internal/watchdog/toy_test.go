@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 func toy(name, address string, arguments []string) {
 	flags := flag.NewFlagSet("toy", flag.ExitOnError)
 	delay := flags.Duration("delay", 0, "how long it takes to start")
+	gate := flags.String("after", "config.toml", "a file that must exist before it listens")
 	peer := flags.String("watch", "", "the watchdog that it runs again and again")
 	_ = flags.Parse(arguments)
 
@@ -50,19 +51,27 @@ func toy(name, address string, arguments []string) {
 	fmt.Fprintf(starts, "started %s\n", os.Getenv(hermesMark))
 	go func() {
 		time.Sleep(*delay)
+		for !exists(*gate) {
+			time.Sleep(10 * time.Millisecond)
+		}
 		for { // the port is free once the toy before has gone
 			_ = http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"ok":true}`) }))
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
 	for ; ; time.Sleep(100 * time.Millisecond) {
-		if _, err := os.Stat("config.toml"); err != nil {
+		if !exists("config.toml") {
 			return
 		}
 		if *peer != "" {
 			_ = exec.Command(os.Args[0], "check", *peer).Run()
 		}
 	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // checkAsJob appends the messages to said.txt.

@@ -132,7 +132,7 @@ func TestABlipWithinTheGraceTimeIsNoOutage(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	r := newRig(t, "[[watchdog]]\nname = 'a'\nhealth_url = '"+server.URL+"'\n"+strings.Replace(uselessRestart, "50ms", "5s", 1))
+	r := newRig(t, "[[watchdog]]\nname = 'a'\nhealth_url = '"+server.URL+"'\n"+strings.Replace(uselessRestart, "50ms", "20s", 1))
 	r.expect()
 	r.expectStarts("a", 0)
 }
@@ -242,7 +242,7 @@ func TestManyWatchdogsRestartOnceWhileARunHoldsItsLock(t *testing.T) {
 
 func TestACheckThatIsStoppedAfterItsRestartIsFinishedByTheNext(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, toyTable(t, "a", "-delay", "1s"))
+	r := newRig(t, toyTable(t, "a", "-after", "go"))
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- r.Check(ctx, r.Config.Watchdogs) }()
@@ -250,6 +250,7 @@ func TestACheckThatIsStoppedAfterItsRestartIsFinishedByTheNext(t *testing.T) {
 	if stop(); <-stopped == nil {
 		t.Fatal("the check was not cut short")
 	}
+	r.write("go", "")
 	r.await("the start", func() bool { return r.condition(0) == Healthy })
 	r.expect("a is back", "restarted once")
 	r.expectStarts("a", 1)

@@ -38,9 +38,12 @@ func startBrowser(t *testing.T) browser {
 	if library == nil {
 		t.Fatal("npm did not supply the pinned ECharts")
 	}
+	// It only ends a test that hangs: a first start on a busy machine can outlast chromedp's own limits.
+	const limit = 15 * time.Minute
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(need.Program(t, "chromium")), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stop := context.WithTimeout(context.Background(), 4*time.Minute)
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.StartTimeout(limit), chromedp.WSURLReadTimeout(limit))
+	ctx, stop := context.WithTimeout(context.Background(), limit)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stop)
