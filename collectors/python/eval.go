@@ -112,7 +112,7 @@ func (f *frame) atom(t token) Value {
 	case t.kind == number:
 		return numberValue(t.text)
 	case t.kind == text:
-		return textValue(t.text)
+		return f.text(t.text)
 	case t.text == "None":
 		return nil
 	case t.text == "True" || t.text == "False":

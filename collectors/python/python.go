@@ -1,7 +1,7 @@
 // Package python tells the values of constants from Python source, without running it.
 //
-// It follows literals, arithmetic, names, imports within the repository, spreads,
-// and calls of plain functions that build a value. All else is Unknown. Only the
+// It follows literals, f-strings, arithmetic, names, imports within the repository,
+// spreads, and calls of plain functions that build a value. All else is Unknown. Only the
 // statements that bear on a name are looked at, so most of a file is only tokenized.
 package python
 

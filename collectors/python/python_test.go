@@ -11,7 +11,7 @@ import (
 func valueOfX(source string) (string, error) {
 	files := map[string]string{
 		"pkg/a.py":      source,
-		"pkg/limits.py": "from pkg.a import X as BACK\nSIZE = 4\ndef make(n): return {'n': n * SIZE}",
+		"pkg/limits.py": "from pkg.a import X as BACK\nSIZE = 4\nNAME = 'tank'\ndef make(n): return {'n': n * SIZE}",
 	}
 	code := In(func(path string) ([]byte, error) {
 		if text, found := files[path]; found {
@@ -57,6 +57,13 @@ var examples = []struct{ source, want string }{
 	{"X = 'a' \\\n  + 'b'", `"ab"`},
 	{`Y = f"{d["k"]:>{w}} {{"` + "\nX = f'plain'", `"plain"`},
 	{`X = f"{Y}"`, "unknown"},
+	{"Y = 'pump'\n" + `X = f"oci://{Y}:{{1}}\t" rf"\d{Y}" f"\{Y}"`, `"oci://pump:{1}\t\\dpump\\pump"`},
+	{"def f():\n    from .limits import NAME as n\n    return f'<{n}>'\nX = f()", `"<tank>"`},
+	{"Y = 1.0\nX = f'{Y}'", "unknown"},
+	{"Y = 'a'\nX = f'{Y!r}'", "unknown"},
+	{"Y = 'a'\nX = f'{Y:>4}'", "unknown"},
+	{"Y = 'a'\nX = t'{Y}'", "unknown"},
+	{"DASH = 'a'\nX = f'\\N{DASH}'", "unknown"},
 	{"'''\nX = 1\n'''", "missing"},
 	{"X = {'a': 1, 'b': 2, 'a': 3,}", `{"a":3,"b":2}`},
 	{"A = {'a': 1, 'b': 1}\nX = {**A, 'b': 2} | dict(c=3)", `{"a":1,"b":2,"c":3}`},
@@ -113,7 +120,7 @@ func TestFilesThatDoNotParse(t *testing.T) {
 }
 
 func TestValuesThatDoubleAreUnknown(t *testing.T) {
-	for _, step := range []string{"A%[2]d = A%[1]d + A%[1]d\n", "A%[2]d = [A%[1]d, A%[1]d]\n"} {
+	for _, step := range []string{"A%[2]d = A%[1]d + A%[1]d\n", "A%[2]d = [A%[1]d, A%[1]d]\n", "A%[2]d = f'{A%[1]d}{A%[1]d}'\n"} {
 		var source strings.Builder
 		source.WriteString("A0 = 'x'\n")
 		for i := range 60 {
