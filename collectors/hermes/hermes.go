@@ -94,7 +94,7 @@ func (r *reader) walk(at fact.Default, dict *python.Dict, depth int) {
 		}
 		leaf := at
 		leaf.Key, leaf.Path, leaf.Line = join(at.Key, entry.Name), entry.Path, entry.Line
-		if inner, ok := entry.Value.(*python.Dict); ok && (len(inner.Entries) > 0 || inner.Partial) && depth < maxDepth {
+		if inner, ok := entry.Value.(*python.Dict); ok && isSection(inner) && depth < maxDepth {
 			r.walk(leaf, inner, depth+1)
 			continue
 		}
@@ -106,6 +106,12 @@ func (r *reader) walk(at fact.Default, dict *python.Dict, depth int) {
 			r.found.Gaps = append(r.found.Gaps, fact.Gap{Subject: leaf.Key, Reason: "its default is computed"})
 		}
 	}
+}
+
+// isSection reports whether a dict's entries are keys of their own. No dotted key can reach a name with a dot, so such a dict is one value.
+func isSection(dict *python.Dict) bool {
+	hasDot := func(entry python.Entry) bool { return strings.Contains(entry.Name, ".") }
+	return dict.Partial || len(dict.Entries) > 0 && !slices.ContainsFunc(dict.Entries, hasDot)
 }
 
 func join(section, name string) string {

@@ -116,3 +116,11 @@ func TestNoPartialResult(t *testing.T) {
 		}
 	}
 }
+
+func TestADictWithDottedNamesIsOneValue(t *testing.T) {
+	found, err := Read(files{"hermes_cli/config.py": "DEFAULT_CONFIG = {'export': {'on': True, 'labels': {'pump.name': 'a', 'site': 'b'}}}"}.read)
+	want := []string{"table export.on=true hermes_cli/config.py:1", `table export.labels={"pump.name":"a","site":"b"} hermes_cli/config.py:1`}
+	if diff := cmp.Diff(want, listed(found)); err != nil || diff != "" {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
+	}
+}

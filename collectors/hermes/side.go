@@ -28,8 +28,8 @@ func settings(fields *python.Dict) *python.Dict {
 	spelled := map[string]string{"stt_enabled": "stt.enabled", "stt_echo_transcripts": "stt.echo_transcripts"}
 	kept := &python.Dict{}
 	for _, field := range fields.Entries {
-		_, isSection := field.Value.(*python.Namespace)
-		if isSection || field.Name == "sessions_dir" {
+		_, isClass := field.Value.(*python.Namespace)
+		if isClass || field.Name == "sessions_dir" {
 			continue
 		}
 		if key, differs := spelled[field.Name]; differs {
