@@ -87,6 +87,20 @@ func TestTheTerminalsTableInItsLaterHome(t *testing.T) {
 	}
 }
 
+func TestATableSplitOverManyFiles(t *testing.T) {
+	tree := files{"gateway/config.py": "class StreamingConfig:\n    pace: int = 1"}
+	var imports, sections string
+	for i := range 40 {
+		tree[fmt.Sprintf("hermes_cli/part%d.py", i)] = fmt.Sprintf("PART%d = {'on': True}", i)
+		imports += fmt.Sprintf("from hermes_cli.part%d import PART%[1]d\n", i)
+		sections += fmt.Sprintf("'part%d': PART%[1]d, ", i)
+	}
+	tree["hermes_cli/config_defaults.py"] = imports + "DEFAULT_CONFIG = {" + sections + "}"
+	if found, err := Read(tree.read); err != nil || len(found.Values) != 41 || len(found.Gaps) > 0 {
+		t.Errorf("got %v, %q", err, listed(found))
+	}
+}
+
 func TestNoPartialResult(t *testing.T) {
 	for want, changed := range map[string]files{
 		"no key of DEFAULT_CONFIG could be read in hermes_cli/config.py": {"hermes_cli/config.py": "DEFAULT_CONFIG = load()"},

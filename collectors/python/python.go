@@ -22,7 +22,7 @@ const (
 	maxSteps   = 1_000_000
 	maxLength  = 1 << 16 // of a string or a list
 	maxEntries = 2000    // of a dict
-	maxModules = 24
+	maxModules = 64
 )
 
 // Repository is a tree of Python files.
