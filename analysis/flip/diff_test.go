@@ -3,6 +3,7 @@ package flip
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,6 +157,30 @@ func TestASwitchThatBecomesAMode(t *testing.T) {
 	d := Diff(old, new, Context{})
 	if summary(d) != `pump.mode false>"auto"` || string(d.Changes[0].Keep) != `"off"` || len(d.Renamed) != 1 || len(d.Added)+len(d.Removed) > 0 {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestRenamedKeysOfATable(t *testing.T) {
+	for _, test := range []struct{ name, old, new, want, gap string }{
+		{"moved", `side_table pump.wait_hours 1`, `table tank.idle_hours 2`, "tank.idle_hours 1>2", ""},
+		{"now a mode", `table pump.enabled false`, `table pump.mode "auto"`, `pump.mode false>"auto"`, ""},
+		{"another unit", `table pump.wait_hours 1`, `table pump.wait_minutes 20`, "", "its default is 20, and it replaces pump.wait_hours, whose default was 1"},
+		{"folded into a key that changes", `table pump.spare_size 1; table pump.size 3`, `table pump.size 4`, "pump.size 3>4", ""},
+		{"folded into a key that does not", `side_table pump.spare_size 1; side_table pump.size 3`, `side_table pump.size 3`, "", ""},
+	} {
+		old, new := invented(test.old), invented(test.new)
+		for _, value := range old.Values {
+			old.Keys = append(old.Keys, value.Key)
+		}
+		new.Renames = map[string]string{old.Keys[0]: new.Values[0].Key}
+		d := Diff(old, new, Context{})
+		var gap string
+		for _, g := range d.Gaps {
+			gap += g.Reason
+		}
+		if summary(d) != test.want || gap != test.gap || len(d.Renamed) != 1 || len(d.Added) > 0 || slices.Contains(d.Removed, old.Keys[0]) {
+			t.Errorf("%s: got %s in %+v", test.name, summary(d), d)
+		}
 	}
 }
 

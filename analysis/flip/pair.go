@@ -2,6 +2,7 @@ package flip
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,12 +10,13 @@ import (
 	"observe/internal/fact"
 )
 
-// pairKeys finds the keys whose default differs, and as gaps, those whose default is now computed.
+// pairKeys finds the keys whose default differs, and as gaps, those whose default is now computed or in other terms.
 func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed []fact.Gap) {
 	before, after := map[string]readings{}, map[string]readings{}
 	for _, d := range old.Values {
-		if d.Key != "" {
-			key := keys.newName(d.Key)
+		// A key of a table that is folded into an older one was never that one's default.
+		key := keys.newName(d.Key)
+		if folded := key != d.Key && isTable(d.Form) && slices.Contains(old.Keys, key); key != "" && !folded {
 			before[key] = append(before[key], d)
 		}
 	}
@@ -31,7 +33,9 @@ func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed [
 			continue // as nearly all are
 		}
 		p, changed := runtimeChange(o, n)
-		if changed {
+		if changed && p.isInOtherTerms() {
+			computed = append(computed, fact.Gap{Subject: key, Reason: fmt.Sprintf("its default is %s, and it replaces %s, whose default was %s", p.new.Value, p.old.Key, p.old.Value)})
+		} else if changed {
 			p.key = key
 			pairs = append(pairs, p)
 		} else if gap, is := nowComputed(key, o, n); is {
@@ -176,6 +180,14 @@ func (r readings) at(d fact.Default) readings {
 
 func (p pair) differs() bool {
 	return !equal(p.old.Value, p.new.Value) || p.old.Vendor != p.new.Vendor
+}
+
+// isInOtherTerms reports whether a table's key got a name with another last word, as from hours
+// to minutes. Its old value may then mean something else, and must not be offered as a pin.
+func (p pair) isInOtherTerms() bool {
+	lastWord := func(key string) string { return key[strings.LastIndexAny(key, "._")+1:] }
+	before, after := lastWord(p.old.Key), lastWord(p.new.Key)
+	return isTable(p.old.Form) && before != after && (before != "enabled" || after != "mode")
 }
 
 func (p pair) sameValues(other pair) bool {
