@@ -34,14 +34,15 @@ func Read(read func(path string) ([]byte, error)) (fact.Defaults, error) {
 	r.gatewayTables()
 	r.displayTables()
 	r.cliTable()
+	slices.Sort(r.found.Keys)
+	r.found.Keys = slices.Compact(r.found.Keys)
+	r.migrations()
 	if err := r.code.Err(); err != nil {
 		return fact.Defaults{}, err
 	}
 	if err := r.template(read); err != nil {
 		return fact.Defaults{}, err
 	}
-	slices.Sort(r.found.Keys)
-	r.found.Keys = slices.Compact(r.found.Keys)
 	return r.found, nil
 }
 

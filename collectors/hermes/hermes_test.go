@@ -118,7 +118,7 @@ func TestNoPartialResult(t *testing.T) {
 		t.Errorf("no files: %v", err)
 	}
 	down := errors.New("down")
-	for _, failing := range []string{"hermes_cli/config_defaults.py", "cli.py", Template} {
+	for _, failing := range []string{"hermes_cli/config_defaults.py", "cli.py", "hermes_cli/config_migrations.py", Template} {
 		_, err := Read(func(path string) ([]byte, error) {
 			if path == failing {
 				return nil, down

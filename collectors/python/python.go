@@ -164,6 +164,14 @@ func (n *Namespace) Fields() *Dict {
 	return fields
 }
 
+// Strings returns the string literals in the body, as they are written.
+func (n *Namespace) Strings() []string {
+	if n == nil {
+		return nil
+	}
+	return stringsIn(n.block)
+}
+
 // before returns what a name holds when the statement at a position starts.
 func (n *Namespace) before(name string, position int) Value {
 	after, _ := slices.BinarySearch(n.touching[name], position)

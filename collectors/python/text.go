@@ -75,3 +75,22 @@ func unescaped(rest string, raw bool) Value {
 		}
 	}
 }
+
+func stringsIn(block []statement) []string {
+	var found []string
+	for _, s := range block {
+		found = append(append(found, s.head.strings()...), stringsIn(s.body)...)
+	}
+	return found
+}
+
+func (ts tokens) strings() []string {
+	var found []string
+	for _, t := range ts {
+		if t.kind == text {
+			found = append(found, t.text)
+		}
+		found = append(found, t.inner.strings()...)
+	}
+	return found
+}
