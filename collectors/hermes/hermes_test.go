@@ -87,6 +87,23 @@ func TestTheTerminalsTableInItsLaterHome(t *testing.T) {
 	}
 }
 
+func TestAGatewaySettingHasOneKey(t *testing.T) {
+	found, err := Read(files{
+		"hermes_cli/config.py": "DEFAULT_CONFIG = {'seats': 1, 'gateway': {'seats': 2, 'pool': True, 'probe': 3}}",
+		"gateway/config.py":    "class GatewayConfig:\n    pool: bool = None\n    probe: int = 4\n    seats: int = 1\n    own: int = None",
+	}.read)
+	want := []string{"side_table gateway.probe=4 gateway/config.py:3", "side_table seats=1 gateway/config.py:4", "side_table own=null gateway/config.py:5"}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, listed(found)[4:]); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff(map[string]string{"pool": "gateway.pool", "probe": "gateway.probe"}, found.Renames); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestATableSplitOverManyFiles(t *testing.T) {
 	tree := files{"gateway/config.py": "class StreamingConfig:\n    pace: int = 1"}
 	var imports, sections string

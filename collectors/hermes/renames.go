@@ -2,7 +2,6 @@ package hermes
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -23,6 +22,9 @@ func (r *reader) migrations() {
 		for _, key := range r.found.Keys {
 			r.move(match[1], match[2], key)
 		}
+	}
+	for _, key := range r.found.Keys {
+		delete(r.found.Renames, key)
 	}
 }
 
@@ -50,7 +52,7 @@ func (r *reader) move(from, to, key string) {
 }
 
 func (r *reader) rename(from, to string) {
-	if _, kept := slices.BinarySearch(r.found.Keys, from); kept || from == to {
+	if from == to {
 		return
 	}
 	if r.found.Renames == nil {

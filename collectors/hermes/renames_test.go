@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // The keys and the messages are invented.
@@ -28,7 +29,7 @@ func TestRenamesComeFromTheMigrationsMessages(t *testing.T) {
 			{"hermes_cli/config_defaults.py": table, "hermes_cli/config_migrations.py": step},
 		} {
 			found, err := Read(tree.read)
-			if diff := cmp.Diff(want, found.Renames); err != nil || diff != "" {
+			if diff := cmp.Diff(want, found.Renames, cmpopts.EquateEmpty()); err != nil || diff != "" {
 				t.Errorf("%s: %v (-want +got):\n%s", message, err, diff)
 			}
 		}

@@ -18,9 +18,29 @@ func (r *reader) gatewayTables() {
 	} {
 		entry, _ := module.Get(class.name)
 		if body, ok := entry.Value.(*python.Namespace); ok {
-			r.table(class.name, fact.FormSideTable, class.section, settings(body.Fields()))
+			fields := settings(body.Fields())
+			if class.section == "" {
+				fields = r.underGateway(fields)
+			}
+			r.table(class.name, fact.FormSideTable, class.section, fields)
 		}
 	}
+}
+
+// underGateway gives fields the key that DEFAULT_CONFIG has for them. The
+// gateway takes a setting both at the top and under "gateway", and it is one setting.
+func (r *reader) underGateway(fields *python.Dict) *python.Dict {
+	kept := &python.Dict{}
+	for _, field := range fields.Entries {
+		if key := "gateway." + field.Name; slices.Contains(r.found.Keys, key) && !slices.Contains(r.found.Keys, field.Name) {
+			r.rename(field.Name, key)
+			if field.Name = key; field.Value == nil {
+				continue // None only says that it is unset
+			}
+		}
+		kept.Entries = append(kept.Entries, field)
+	}
+	return kept
 }
 
 // settings names a dataclass's fields as config.yaml does, and drops those that are not set there.
