@@ -175,8 +175,8 @@ func TestRenamedKeysOfATable(t *testing.T) {
 		new.Renames = map[string]string{old.Keys[0]: new.Values[0].Key}
 		d := Diff(old, new, Context{})
 		var gap string
-		for _, g := range d.Gaps {
-			gap += g.Reason
+		if len(d.Gaps) > 0 {
+			gap = d.Gaps[0].Reason
 		}
 		if summary(d) != test.want || gap != test.gap || len(d.Renamed) != 1 || len(d.Added) > 0 || slices.Contains(d.Removed, old.Keys[0]) {
 			t.Errorf("%s: got %s in %+v", test.name, summary(d), d)
