@@ -51,7 +51,7 @@ func TestSetByUser(t *testing.T) {
 	}}
 	for key, want := range map[string]bool{
 		"exact.key": true, "short.model.primary": true, "table.key": true, "tts.voice": true, "usual.dream.on": true,
-		"near.key": false, "exact.other": false, "tts.speed": false, "null": true, "null.below": false,
+		"near.key": false, "exact.other": false, "tts.speed": false, "tts.voice.pitch": false, "null": true, "null.below": false,
 	} {
 		difference := flip.Difference{Changes: []flip.Change{change(key, 1, "1")}, Renamed: []flip.Rename{{From: "old.tts", To: "tts"}}}
 		if got := ForUser(difference, p).Changes[0].SetByUser; got != want {

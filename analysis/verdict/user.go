@@ -15,9 +15,11 @@ func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
 	difference.Changes = slices.Clone(difference.Changes)
 	for i, change := range difference.Changes {
 		difference.Changes[i] = ChangeForUser(change, p)
-		// The gateway carries a setting over to its new name when it migrates.
+		// The gateway carries a setting over to its new name when it migrates. A plain value
+		// above the old name does not count: it may become any one key of the new table.
 		for _, rename := range difference.Renamed {
-			if former, moved := reroot(change.Key, rename.To, rename.From); moved && isSet(former, p.Install.SetKeys) {
+			former, moved := reroot(change.Key, rename.To, rename.From)
+			if moved && slices.ContainsFunc(p.Install.SetKeys, func(set string) bool { return within(set, former) }) {
 				difference.Changes[i].SetByUser = true
 			}
 		}
