@@ -11,5 +11,5 @@ var Hermes = &Profile{
 	Reader:       HermesReader,
 	AuthorMaps:   []string{"scripts/releases/authors_legacy.py", "scripts/release.py"},
 	AuthorFolder: "contributors/emails",
-	Settings:     Settings{Program: "hermes", File: "config.yaml"},
+	Settings:     Settings{Program: "hermes", File: "config.yaml", LosesPins: true},
 }

@@ -50,6 +50,8 @@ type Settings struct {
 	File string
 	// FileVariable is the environment variable that moves that file, if there is one.
 	FileVariable string
+	// LosesPins is set where a migration may replace a value that equals the old default.
+	LosesPins bool
 }
 
 // Semver fits any project that tags its releases with plain versions.

@@ -127,6 +127,9 @@ func snippet(p *world.Project, call verdict.Call) string {
 		}
 	}
 	if call.Snippet != "" {
+		if p.Profile.Settings.LosesPins {
+			lines = append(lines, "The upgrade may reset a value that equals the old default, so check these again after it.")
+		}
 		lines = append(lines, fmt.Sprintf("To keep the old values, merge this into %s:", p.Profile.Settings.File))
 		lines = append(lines, strings.Split(call.Snippet, "\n")...)
 	}
