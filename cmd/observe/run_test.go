@@ -53,6 +53,19 @@ func TestRunExitCodes(t *testing.T) {
 	})
 }
 
+func TestTheFileHostsLimitHoldsForDefaults(t *testing.T) {
+	u, hub := hermesUser(t)
+	hub.Fail(github.Fault{Surface: github.Raw, Path: "hermes_cli", Status: 429, Header: map[string]string{"Retry-After": "5400"}, Times: 1})
+	mustContain(t, u.do("run", "--now", sampleNow), "Hermes 0.18.0: unknown")
+	hub.Requests(github.Raw)
+	u.do("run", "--now", "2026-08-10T10:00:00Z")
+	mustContain(t, u.do("upgrade", "--now", "2026-08-10T10:00:00Z"), "rate-limited")
+	if asked := hub.Requests(github.Raw); len(asked) > 0 {
+		t.Errorf("asked during the limit: %v", asked)
+	}
+	mustContain(t, u.do("run", "--now", "2026-08-10T11:00:00Z"), "Hermes 0.18.0: review")
+}
+
 func TestUpgrade(t *testing.T) {
 	u, _ := hermesUser(t)
 	u.do("run", "--now", sampleNow)

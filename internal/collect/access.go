@@ -2,10 +2,12 @@ package collect
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"time"
 
 	"observe/collectors/github"
+	"observe/collectors/raw"
 	"observe/collectors/web"
 	"observe/internal/config"
 	"observe/internal/store"
@@ -50,6 +52,28 @@ func CheckAccess(ctx context.Context, cfg *config.Config, now time.Time) (Access
 	var access Access
 	access.learn(api)
 	return access, err
+}
+
+// WithFiles lends the file host to work outside a collection, under the same stored limit.
+func WithFiles(cfg *config.Config, st *store.Store, now time.Time, work func(raw.Files) error) error {
+	access, err := store.Get(st, LastAccess)
+	if err != nil {
+		return err
+	}
+	files := raw.New(web.Host{URL: cfg.GitHub.RawURL, Now: now, Timeout: cfg.GitHub.Timeout.Duration, Limit: access.Limits[filesKey]})
+	defer files.Close()
+	err = work(files)
+	limit := files.Standing().Limit
+	if !limit.Until.After(now) || limit.Until.Equal(access.Limits[filesKey].Until) {
+		return err
+	}
+	return errors.Join(err, st.Update(func(tx *store.Tx) error {
+		// A collection may have ended meanwhile.
+		access := Access{Limits: map[string]web.Limit{}}
+		err := tx.State(accessState, &access)
+		access.Limits[filesKey] = limit
+		return errors.Join(err, tx.SetState(accessState, access))
+	}))
 }
 
 // learn keeps what is known if the API has not answered.

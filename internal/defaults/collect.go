@@ -14,7 +14,7 @@ import (
 	"observe/analysis/world"
 	"observe/collectors/npm"
 	"observe/collectors/raw"
-	"observe/collectors/web"
+	"observe/internal/collect"
 	"observe/internal/config"
 	"observe/internal/fact"
 	"observe/internal/load"
@@ -56,15 +56,14 @@ func Collect(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	files := job.files()
-	defer files.Close()
-	for _, p := range w.Projects {
-		f := job.fetcher(p, files)
-		if err := f.collect(ctx); err != nil {
-			return fmt.Errorf("collect the defaults of %s: %w", p.Name, err)
+	return collect.WithFiles(job.Config, job.Store, job.Now, func(files raw.Files) error {
+		for _, p := range w.Projects {
+			if err := job.fetcher(p, files).collect(ctx); err != nil {
+				return fmt.Errorf("collect the defaults of %s: %w", p.Name, err)
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // Ensure reads those of the releases that have not been read, and lets p answer about them.
@@ -73,13 +72,16 @@ func Ensure(ctx context.Context, job Job, p *world.Project, releases ...release.
 	if job.Registry == nil {
 		job.Registry = npm.Registry{}
 	}
-	files := job.files()
-	defer files.Close()
-	f := job.fetcher(p, files)
+	return collect.WithFiles(job.Config, job.Store, job.Now, func(files raw.Files) error {
+		return job.fetcher(p, files).ensure(ctx, releases)
+	})
+}
+
+func (f *fetcher) ensure(ctx context.Context, releases []release.Release) error {
 	if !f.config.TracksDefaults() {
 		return nil
 	}
-	p.Defaults = f.Shelf
+	f.project.Defaults = f.Shelf
 	if err := f.open(); err != nil {
 		return err
 	}
@@ -91,10 +93,6 @@ func Ensure(ctx context.Context, job Job, p *world.Project, releases ...release.
 		}
 	}
 	return nil
-}
-
-func (job Job) files() raw.Files {
-	return raw.New(web.Host{URL: job.Config.GitHub.RawURL, Now: job.Now, Timeout: job.Config.GitHub.Timeout.Duration})
 }
 
 func (job Job) fetcher(p *world.Project, files raw.Files) *fetcher {
