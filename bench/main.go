@@ -19,8 +19,10 @@ import (
 type bench struct {
 	ctx context.Context
 	// dir holds everything that is written.
-	dir     string
-	binary  string
+	dir    string
+	binary string
+	// self is this program, which also meters and visits.
+	self    string
 	rows    *regexp.Regexp
 	repeats int
 	hours   int
@@ -33,6 +35,10 @@ func main() {
 		exitOn(meter(os.Args[2:]))
 		return
 	}
+	if len(os.Args) > 2 && os.Args[1] == visitVerb {
+		exitOn(visit(os.Args[2:]))
+		return
+	}
 	parts := flag.String("parts", "replay,defaults,small,large,package,go", "what to measure; there is also year, which is long")
 	rows := flag.String("rows", "", "only the rows that match this regular expression")
 	b := &bench{results: map[string][]result{}}
@@ -43,6 +49,8 @@ func main() {
 	flag.Parse()
 	var err error
 	b.rows, err = regexp.Compile(*rows)
+	exitOn(err)
+	b.self, err = os.Executable()
 	exitOn(err)
 	exitOn(b.run(strings.Split(*parts, ",")))
 }

@@ -43,13 +43,9 @@ type commands [][]string
 
 // cost runs the commands at a site.
 func (s *site) cost(work commands) (total cost, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return total, err
-	}
 	for _, args := range work {
 		var stderr bytes.Buffer
-		cmd := exec.CommandContext(s.ctx, self, append([]string{meterVerb}, args...)...)
+		cmd := exec.CommandContext(s.ctx, s.self, append([]string{meterVerb}, args...)...)
 		cmd.Dir, cmd.Env, cmd.Stderr = s.dir, s.env, &stderr
 		out, err := cmd.Output()
 		var one cost

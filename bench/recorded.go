@@ -50,7 +50,7 @@ func (b *bench) packages() error {
 		return err
 	}
 	var rows []row
-	for _, pair := range [][2]string{{"2026.3.13", "2026.4.14"}, {"2026.6.11", "2026.7.1"}, {"2026.9.5", "2026.9.6"}} {
+	for _, pair := range [][2]string{{"2026.3.13", "2026.4.14"}, {"2026.5.12", "2026.5.18"}, {"2026.6.11", "2026.7.1"}, {"2026.8.1", "2026.8.2"}, {"2026.9.5", "2026.9.6"}} {
 		if _, err := s.cost(commands{{"npm", "pack", "--silent", "openclaw@" + pair[0], "openclaw@" + pair[1]}}); err != nil {
 			return err
 		}

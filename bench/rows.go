@@ -73,6 +73,12 @@ func (s *site) measureWorld() error {
 	} {
 		rows = append(rows, s.command(line))
 	}
+	rows = append(rows, row{name: "init --yes", work: func() commands {
+		s.remove("init.toml")
+		return s.observe("--config init.toml init --yes")
+	}}, row{name: "serve: start, page and status", work: func() commands {
+		return commands{append([]string{s.self, visitVerb}, s.observe("serve --listen 0 NOW")[0]...)}
+	}})
 	// This run also has npm fetch the page's chart library, which is kept outside the data.
 	if _, err := s.cost(firstRun()); err != nil {
 		return err
