@@ -71,7 +71,7 @@ func BenchmarkTwoMillionCommits(b *testing.B) {
 		{"pairs", func() { c.Pairs(scope) }},
 		{"flows", func() { c.Flows(scope) }},
 		{"histories", func() { c.Histories(scope) }},
-		{"explain", func() { c.Explain(c.Pairs(scope)[0], scope) }},
+		{"explain", func() { c.Explainer(scope)(c.Pairs(scope)[0]) }},
 		{"graph", func() { c.Graph(scope) }},
 	} {
 		b.Run(step.name, func(b *testing.B) {

@@ -22,10 +22,16 @@ type SharedPerson struct {
 	Left     bool   `json:"left,omitempty"`
 }
 
-// Explain lists the people behind a pair's figures, the most evenly active first.
-func (c *Census) Explain(pair Pair, scope Scope) []SharedPerson {
-	a, b, w := c.project(pair.A), c.project(pair.B), pair.Window
-	staysA, staysB := a.stays(c.travellers, w, scope.Coauthors), b.stays(c.travellers, w, scope.Coauthors)
+// Explainer returns a function that lists the people behind a pair's figures, the most evenly active first.
+func (c *Census) Explainer(scope Scope) func(Pair) []SharedPerson {
+	staysIn := c.staysOnce(scope)
+	return func(pair Pair) []SharedPerson {
+		a, b := c.project(pair.A), c.project(pair.B)
+		return c.explain(a, b, staysIn(a, pair.Window), staysIn(b, pair.Window), pair.Window)
+	}
+}
+
+func (c *Census) explain(a, b *project, staysA, staysB []stay, w window.Window) []SharedPerson {
 	profiles := make([]identity.Contributor, c.travellers.count)
 	a.describe(profiles, c.travellers.number)
 	b.describe(profiles, c.travellers.number)

@@ -27,10 +27,7 @@ type Move struct {
 
 // Flows measures the flow within every pair of projects.
 func (c *Census) Flows(scope Scope) []PairFlow {
-	stays := memo[[]stay]{}
-	staysIn := func(p *project, w window.Window) []stay {
-		return stays.get(p, w, func() []stay { return p.stays(c.travellers, w, scope.Coauthors) })
-	}
+	staysIn := c.staysOnce(scope)
 	var flows []PairFlow
 	c.eachPair(func(a, b *project) {
 		reading := window.Read(c.now, scope.Days, heldByBoth(a, b), func(w window.Window) Flow {
@@ -68,6 +65,14 @@ func moved(from, to stay, w window.Window) (came, left bool) {
 type stay struct {
 	first, last int64
 	commits     int
+}
+
+// staysOnce returns a function that gives a project's stays, and works them out once for each window.
+func (c *Census) staysOnce(scope Scope) func(*project, window.Window) []stay {
+	stays := memo[[]stay]{}
+	return func(p *project, w window.Window) []stay {
+		return stays.get(p, w, func() []stay { return p.stays(c.travellers, w, scope.Coauthors) })
+	}
 }
 
 // stays returns each traveller's stay in the project.

@@ -122,7 +122,7 @@ func TestOverlapAndFlow(t *testing.T) {
 	check(t, "before", pair.Previous, &Overlap{ACount: 1, AShare: new(0.0), Jaccard: new(0.0)})
 	check(t, "with co-authors", c.Pairs(Scope{30, true})[0].Current, &Overlap{4, 4, 2, new(0.5), new(0.5), new(2.0 / 6)})
 	check(t, "flow", c.Flows(scope)[0].Current, &Flow{AToB: Move{Came: 1, Left: 1}, BToA: Move{Came: 1, Left: 1}})
-	check(t, "people", c.Explain(pair, scope), []SharedPerson{
+	check(t, "people", c.Explainer(scope)(pair), []SharedPerson{
 		{Label: "ann", ACommits: 1, BCommits: 1, MergedOn: []string{"login"}, CameFrom: "b", Left: true},
 		{Label: "Bob", BCommits: 1, MergedOn: []string{"address"}, CameFrom: "a", Left: true},
 	})

@@ -59,7 +59,7 @@ func Overlap(w world.World, q OverlapQuestion) Answer {
 	for _, p := range w.Projects {
 		titles[p.Name], stale = p.Title, append(stale, staleSources(p, w.Now, fact.SourceCommits)...)
 	}
-	flows := o.census.Flows(q.Scope)
+	flows, explain := o.census.Flows(q.Scope), o.census.Explainer(q.Scope)
 	var histories []people.PairHistory
 	if q.History {
 		histories = o.census.Histories(q.Scope)
@@ -74,7 +74,7 @@ func Overlap(w world.World, q OverlapQuestion) Answer {
 			fields["history"] = o.addHistory(histories[i])
 		}
 		if q.Explain {
-			fields["people"] = o.addPeople(pair)
+			fields["people"] = o.addPeople(pair, explain(pair))
 		}
 		pairs = append(pairs, fields)
 		o.text.WriteString("\n")
@@ -155,8 +155,7 @@ func (o *overlapAnswer) addHistory(history people.PairHistory) []people.Point {
 	return orEmpty(history.Points)
 }
 
-func (o *overlapAnswer) addPeople(pair people.Pair) []people.SharedPerson {
-	shared := o.census.Explain(pair, o.Scope)
+func (o *overlapAnswer) addPeople(pair people.Pair, shared []people.SharedPerson) []people.SharedPerson {
 	rows := table.New("PERSON", strings.ToUpper(pair.A), strings.ToUpper(pair.B), "CAME FROM", "MERGED ON").AlignRight(1, 2)
 	for _, person := range shared {
 		cameFrom, mergedOn := person.CameFrom, strings.Join(person.MergedOn, ", ")

@@ -110,6 +110,7 @@ func isFormula(cell string) bool {
 func Safe(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
+		case r >= ' ' && r <= '~': // as nearly all are
 		case unicode.IsSpace(r) && !unicode.Is(unicode.Zs, r):
 			return ' '
 		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
