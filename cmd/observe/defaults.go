@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -54,6 +55,9 @@ func diffDefaults(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	// Reading a package makes several times its size in garbage. This keeps the process under 300 MB, and collects seldom below that.
+	debug.SetMemoryLimit(240 << 20)
+	debug.SetGCPercent(200)
 	difference, err := d.compare(from, to)
 	if d.progress.Done(); err != nil {
 		return err
