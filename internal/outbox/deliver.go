@@ -23,16 +23,17 @@ const (
 )
 
 // Deliver sends what is due, and fails if some of it could not be handed over.
-// With nothing due it only reads the store.
+// With nothing unsent it only reads the store.
 func Deliver(ctx context.Context, cfg *config.Config, st *store.Store, now time.Time, stdout io.Writer) error {
-	due := func(tx *store.Tx) ([]fact.Parcel, error) {
-		parcels, err := tx.Parcels()
-		return slices.DeleteFunc(parcels, func(p fact.Parcel) bool { return !p.DueAt(now) }), err
-	}
-	if parcels, err := store.Get(st, due); err != nil || len(parcels) == 0 {
+	parcels, err := store.Get(st, (*store.Tx).Parcels)
+	if err != nil || !slices.ContainsFunc(parcels, func(p fact.Parcel) bool { return p.State != fact.ParcelSent }) {
 		return err
 	}
-	_, err := courier{cfg, st, now, stdout}.deliver(ctx, due)
+	// What is due is asked under the lock: a parcel that another process is sending is not, unless that fails.
+	_, err = courier{cfg, st, now, stdout}.deliver(ctx, func(tx *store.Tx) ([]fact.Parcel, error) {
+		parcels, err := tx.Parcels()
+		return slices.DeleteFunc(parcels, func(p fact.Parcel) bool { return !p.DueAt(now) }), err
+	})
 	return err
 }
 

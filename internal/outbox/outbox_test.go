@@ -150,6 +150,26 @@ func TestAKilledAttemptIsADoubt(t *testing.T) {
 	}
 }
 
+// slowFailure is a stdout that says when it is written to, and fails a while later.
+type slowFailure struct{ writing chan struct{} }
+
+func (s slowFailure) Write([]byte) (int, error) {
+	close(s.writing)
+	time.Sleep(200 * time.Millisecond)
+	return 0, os.ErrClosed
+}
+
+func TestADigestThatARivalFailsToSendIsNotTakenForHandedOver(t *testing.T) {
+	b, stdout := newBox(t, ""), slowFailure{make(chan struct{})}
+	b.add("a", start, news("one"))
+	var rival sync.WaitGroup
+	rival.Go(func() { _ = Deliver(t.Context(), b.config, b.store, start, stdout) })
+	<-stdout.writing
+	b.mustDeliver(start)
+	rival.Wait()
+	b.want("a sent")
+}
+
 func TestRivalsSendOnce(t *testing.T) {
 	b, bot := boxWithBot(t)
 	b.add("a", start, news("one"))
