@@ -45,7 +45,7 @@ func TestDiffPairsValues(t *testing.T) {
 		{"main table wins", `table k 1; side_table k 5 b:S`, `table k 2; side_table k 6 b:S`, `k 1>2`},
 		{"side table alone", `table k 1; side_table k 5 b:S`, `table k 1; side_table k 6 c:S`, `k 5>6`},
 		{"side table appears", `table k 1`, `table k 1; side_table k 6 b:S`, ``},
-		{"main table appears", `side_table k 5 b:S`, `table k 1; side_table k 5 b:S`, ``},
+		{"main table overrides", `side_table k null b:S`, `table k true; side_table k null b:S`, `k null>true`},
 		{"moved between tables", `side_table k 5 b:S`, `table k 1`, `k 5>1`},
 		{"template apart", `table k 1; template k 5`, `table k 1; template k 6`, `k 5>6`},
 		{"template is no runtime default", `template k 5`, `table k 1`, ``},

@@ -69,8 +69,7 @@ func runtimeChange(o, n readings) (pair, bool) {
 		before, oldKnown := o.best()
 		after, newKnown := n.best()
 		p := pair{old: before, new: after}
-		// While the old table stays as it was, so does the value that its readers get.
-		return p, oldKnown && newKnown && p.differs() && n.of(tables...).count(before.Value) == 0
+		return p, oldKnown && newKnown && p.differs()
 	case len(o.code()) > 0 && len(n.code()) > 0:
 		return codeChange(o, n)
 	}
