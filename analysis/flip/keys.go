@@ -39,7 +39,8 @@ func knownKeys(d fact.Defaults) keySet {
 
 func parent(key string) string { return key[:max(strings.LastIndexByte(key, '.'), 0)] }
 
-func isUnder(key, root string) bool {
+// IsUnder reports whether a dotted key is root, or lies below it.
+func IsUnder(key, root string) bool {
 	rest, found := strings.CutPrefix(key, root)
 	return found && (rest == "" || rest[0] == '.')
 }
@@ -89,7 +90,7 @@ func (k keyChanges) newName(key string) string {
 }
 
 func (k keyChanges) isRetired(key string) bool {
-	return slices.ContainsFunc(k.removed, func(root string) bool { return isUnder(key, root) })
+	return slices.ContainsFunc(k.removed, func(root string) bool { return IsUnder(key, root) })
 }
 
 // addedOn returns the added keys that arrive switched on, where that widens access, spends or deletes, or is always reported.
@@ -99,7 +100,7 @@ func addedOn(new fact.Defaults, k keyChanges, always []string) []string {
 		if string(d.Value) != "true" || d.Key == "" || k.before[d.Key] || slices.Contains(found, d.Key) {
 			continue
 		}
-		isAdded := slices.ContainsFunc(k.added, func(root string) bool { return isUnder(d.Key, root) })
+		isAdded := slices.ContainsFunc(k.added, func(root string) bool { return IsUnder(d.Key, root) })
 		matters := wordsOf(d.Key).switchRank(true) == 1 || slices.Contains(always, d.Key)
 		if !isAdded || !matters {
 			continue
@@ -119,7 +120,7 @@ func missing(from, other keySet, unknown []string) []string {
 		if above := parent(key); other[key] || above != "" && !other[above] {
 			continue
 		}
-		if !slices.ContainsFunc(unknown, func(subject string) bool { return isUnder(key, subject) || isUnder(subject, key) }) {
+		if !slices.ContainsFunc(unknown, func(subject string) bool { return IsUnder(key, subject) || IsUnder(subject, key) }) {
 			roots = append(roots, key)
 		}
 	}

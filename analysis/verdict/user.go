@@ -19,7 +19,7 @@ func ForUser(difference flip.Difference, p *world.Project) flip.Difference {
 		// above the old name does not count: it may become any one key of the new table.
 		for _, rename := range difference.Renamed {
 			former, moved := reroot(change.Key, rename.To, rename.From)
-			if moved && slices.ContainsFunc(p.Install.SetKeys, func(set string) bool { return within(set, former) }) {
+			if moved && slices.ContainsFunc(p.Install.SetKeys, func(set string) bool { return flip.IsUnder(set, former) }) {
 				difference.Changes[i].SetByUser = true
 			}
 		}
@@ -55,14 +55,9 @@ func usersKey(key string, p *world.Project) string {
 // isSet reports whether the settings hold the key, something inside it, or a
 // plain value in place of a table above it, as in model: "name" for model.primary.
 func isSet(key string, setKeys []string) bool {
-	return slices.ContainsFunc(setKeys, func(set string) bool { return within(set, key) || within(key, set) })
-}
-
-func within(key, root string) bool {
-	rest, ok := strings.CutPrefix(key, root)
-	return ok && (rest == "" || rest[0] == '.')
+	return slices.ContainsFunc(setKeys, func(set string) bool { return flip.IsUnder(set, key) || flip.IsUnder(key, set) })
 }
 
 func reroot(key, from, to string) (string, bool) {
-	return to + strings.TrimPrefix(key, from), within(key, from)
+	return to + strings.TrimPrefix(key, from), flip.IsUnder(key, from)
 }
