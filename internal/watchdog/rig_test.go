@@ -130,7 +130,8 @@ func (r *rig) startToy() {
 	r.t.Helper()
 	restart := r.Config.Watchdogs[0].Restart
 	command := exec.Command(restart[0], restart[1:]...)
-	command.Dir = r.dir
+	// In our process group, a stopped toy would be hung up on if the shell that started the tests ended.
+	command.Dir, command.SysProcAttr = r.dir, detached()
 	if err := command.Start(); err != nil {
 		r.t.Fatal(err)
 	}
