@@ -19,7 +19,7 @@ func helpCommand() *cli.Command {
 			command := &cli.Command{Subcommands: c.App.Commands}
 			for _, name := range c.Args().Slice() {
 				if command = command.Command(name); command == nil {
-					return usagef("%q is not a command; see `observe --help`", name)
+					return notACommand(c.Lineage()[1], name)
 				}
 			}
 			return c.App.RunContext(c.Context, slices.Concat([]string{c.App.Name}, c.Args().Slice(), []string{"--help"}))

@@ -86,9 +86,8 @@ func (b builder) upgrade(p project) upgrade {
 	if u.Snippet = exact(call.Snippet); u.Snippet != "" {
 		u.SnippetTitle = b.say("upgrade.snippet", words.With{"File": p.Profile.Settings.File})
 	}
-	addedOn := difference.AddedOn
 	u.Folds = slices.Concat(
-		b.foldWarnings("upgrade.added_on", addedOn),
+		b.foldWarnings("upgrade.added_on", difference.AddedOn),
 		b.foldChanges("upgrade.set", set),
 		b.foldChanges("upgrade.coming", b.coming(p)),
 		b.foldChanges("upgrade.lesser", lesser),
