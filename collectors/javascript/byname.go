@@ -36,9 +36,14 @@ func (s *search) readsNamed(d *Declaration) bool {
 	return false
 }
 
-// Properties calls visit for each property that a declaration's text reads, with the name before it if there is one.
-// isHandedOn is set where the property only becomes the field of an object, or is given a value.
-func (d *Declaration) Properties(visit func(object, property string, isHandedOn bool)) {
+// Property is a place where a declaration's text reads one, as in Object.Name. Object is empty if no name comes before it.
+type Property struct {
+	Object, Name  string
+	before, after string
+}
+
+// Properties calls visit for each property that a declaration's text reads, and whose name is wanted.
+func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Property)) {
 	text := d.Text
 	for at := 0; ; {
 		dot := strings.IndexByte(text[at:], '.')
@@ -49,7 +54,7 @@ func (d *Declaration) Properties(visit func(object, property string, isHandedOn 
 		for at = dot + 1; at < len(text) && isWordByte[text[at]]; {
 			at++
 		}
-		if at == dot+1 || at < len(text) && text[at] == '(' {
+		if at == dot+1 || at < len(text) && text[at] == '(' || !isWanted(text[dot+1:at]) {
 			continue
 		}
 		before := strings.TrimSuffix(text[:dot], "?")
@@ -57,14 +62,14 @@ func (d *Declaration) Properties(visit func(object, property string, isHandedOn 
 		for start > 0 && isWordByte[before[start-1]] {
 			start--
 		}
-		visit(before[start:], text[dot+1:at], isHandedOn(text[:start], text[at:]))
+		visit(Property{before[start:], text[dot+1 : at], text[:start], text[at:]})
 	}
 }
 
-// isHandedOn reports whether the code around a property read makes it no more than a field's value or an assignment's target.
-func isHandedOn(before, after string) bool {
-	before = strings.TrimRightFunc(before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte[c] })
-	after = strings.TrimLeft(after, " \t\r\n")
+// IsHandedOn reports whether the code around the property makes it no more than a field's value or an assignment's target.
+func (p Property) IsHandedOn() bool {
+	before := strings.TrimRightFunc(p.before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte[c] })
+	after := strings.TrimLeft(p.after, " \t\r\n")
 	isField := strings.HasSuffix(before, ":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
 	return isField || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
 }

@@ -88,7 +88,7 @@ func (f *frame) closure(fn *function) Value {
 func calleeName(callee js.IExpr) string {
 	switch callee := callee.(type) {
 	case *js.Var:
-		return baseName(string(callee.Name()))
+		return baseName(parsedText(callee.Name()))
 	case *js.DotExpr:
 		return nameOf(callee.Y)
 	}

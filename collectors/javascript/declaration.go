@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"regexp"
+	"slices"
+	"unsafe"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
@@ -32,6 +35,23 @@ type Declaration struct {
 
 	size   int32 // in names and literals, which layout does not change
 	module *Module
+	// usedAs holds the hash of the name by which it knows each of Uses, and ownName that of its own.
+	usedAs  []uint64
+	ownName uint64
+}
+
+var seed = maphash.MakeSeed()
+
+// lookup returns the declaration that a name means in d, or nil if that has no text.
+func (d *Declaration) lookup(name []byte) *Declaration {
+	hash := maphash.Bytes(seed, name)
+	if hash == d.ownName {
+		return d
+	}
+	if i := slices.Index(d.usedAs, hash); i >= 0 && d.Uses[i].Text != "" {
+		return d.Uses[i]
+	}
+	return nil
 }
 
 // definition is what a top-level name is given.
@@ -90,3 +110,6 @@ func describe(err error) error {
 	}
 	return err
 }
+
+// parsedText returns a part of a syntax tree as a string. Nothing writes to a parsed text, so it need not be copied, which would be a tenth of all allocations.
+func parsedText(part []byte) string { return unsafe.String(unsafe.SliceData(part), len(part)) }

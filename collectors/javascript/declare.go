@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"bytes"
+	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -13,7 +14,7 @@ type found struct {
 }
 
 // declare adds a declaration, whose text is the given tokens after a keyword.
-func (s *splitter) declare(name []byte, keyword string, tokens span, isFunction bool) {
+func (s *Splitter) declare(name []byte, keyword string, tokens span, isFunction bool) {
 	if tokens.from >= tokens.to {
 		return
 	}
@@ -31,7 +32,7 @@ func (s *splitter) declare(name []byte, keyword string, tokens span, isFunction 
 const assetSize = 4 << 10
 
 // isAsset reports whether a variable holds something like a grammar or a picture, and its name does not say that it is more.
-func (s *splitter) isAsset(name []byte, tokens span) bool {
+func (s *Splitter) isAsset(name []byte, tokens span) bool {
 	return slices.ContainsFunc(s.tokens[tokens.from:tokens.to], func(t token) bool { return t.end-t.start > assetSize }) &&
 		!namesConfig(name) && !bytes.Contains(name, []byte("Schema")) && !bytes.Equal(name, bytes.ToUpper(name))
 }
@@ -44,17 +45,27 @@ func keep(in *[]byte, keyword string, text []byte) span {
 
 // finish gives the module its declarations. They share a few blocks of memory, as the garbage collector would
 // otherwise spend its time on 300,000 small ones. Names outlive the reading, so they must not hold on to the texts.
-func (s *splitter) finish() {
+func (s *Splitter) finish() {
 	m, names, texts, all := s.module, string(s.names), string(s.texts), make([]Declaration, len(s.found))
-	m.Declarations, m.numbers = make([]*Declaration, len(all)), make(map[string]int32, len(all)+len(m.imported))
+	m.Declarations = make([]*Declaration, len(all))
+	if len(s.numbers) > 500 || s.numbers == nil { // a large map would be slow to clear after each small file
+		s.numbers = map[uint64]int32{}
+	}
+	clear(s.numbers)
 	for i, a := range m.imported {
-		m.numbers[a.binding] = int32(len(all) + i)
+		s.numbers[maphash.String(seed, a.binding)] = int32(len(all) + i)
 	}
 	for i, f := range s.found {
 		d, name := &all[i], names[f.name.from:f.name.to]
 		*d = f.Declaration
 		d.Name, d.Text = baseName(name), texts[f.text.from:f.text.to]
-		m.Declarations[i], m.numbers[name] = d, int32(i)
+		m.Declarations[i], s.numbers[maphash.String(seed, name)] = d, int32(i)
+	}
+	for i, a := range m.exported {
+		number, known := s.numbers[maphash.String(seed, a.name)]
+		if m.exported[i].number = number; !known {
+			m.exported[i].number = -1
+		}
 	}
 	m.exported = m.exported.sorted()
 	s.references()
@@ -69,7 +80,7 @@ func mayDescribeConfig(name string, text []byte) bool {
 
 // describe gives a declaration what its tokens say of it, and reports whether it
 // could be a function that checks or converts a key's value.
-func (s *splitter) describe(d *Declaration, tokens span) (mayConvert bool) {
+func (s *Splitter) describe(d *Declaration, tokens span) (mayConvert bool) {
 	for _, t := range s.tokens[tokens.from:tokens.to] {
 		text := s.source[t.start:t.end]
 		switch t.kind {
@@ -111,20 +122,24 @@ func namesConfig[Name string | []byte](name Name) bool {
 }
 
 // references notes which of the module's names, and which other modules, each declaration uses.
-func (s *splitter) references() {
+func (s *Splitter) references() {
 	m := s.module
 	lastUser := make([]*Declaration, len(m.Declarations)+len(m.imported))
+	s.uses = s.uses[:0]
 	for n, d := range m.Declarations {
-		lastUser[n] = d
 		for i := s.found[n].tokens.from; i < s.found[n].tokens.to; i++ {
 			if s.tokens[i].kind != wordToken || s.kind(i+1) == ':' && (s.kind(i-1) == '{' || s.kind(i-1) == ',') {
 				continue
 			}
-			if number, known := m.numbers[string(s.text(i))]; known && lastUser[number] != d {
-				lastUser[number], m.references = d, append(m.references, reference{int32(n), number})
+			name := maphash.Bytes(seed, s.text(i))
+			if number, known := s.numbers[name]; known && int(number) == n {
+				d.ownName = name
+			} else if known && lastUser[number] != d {
+				lastUser[number], s.uses = d, append(s.uses, reference{int32(n), number, name})
 			} else if s.kind(i+2) == stringToken && s.isWord(i, "import") {
 				m.loads = append(m.loads, load{d, s.importedFile(i + 2)})
 			}
 		}
 	}
+	m.references = slices.Clone(s.uses)
 }

@@ -81,8 +81,8 @@ func (s *search) readsConfig(d *Declaration) bool {
 		return false
 	}
 	reads := false
-	d.Properties(func(object, property string, _ bool) {
-		reads = reads || (object == "" || namesConfig(object) || takesAnyName) && root.Find(property) != nil
+	d.Properties(func(name string) bool { return !reads && root.Find(name) != nil }, func(p Property) {
+		reads = p.Object == "" || namesConfig(p.Object) || takesAnyName
 	})
 	return reads || s.hasID(d.Text) || destructures(d.Text)
 }

@@ -84,7 +84,7 @@ func (f *frame) variable(name *js.Var) Value {
 	if v := f.variables.find(name); v != nil {
 		return f.assuming(v.value)
 	}
-	d := f.lookup(f.declaration.module, name.Name())
+	d := f.declaration.lookup(name.Name())
 	switch {
 	case d != nil && d.IsFunction:
 		return f.callable(d)
@@ -103,7 +103,7 @@ func (f *frame) variable(name *js.Var) Value {
 func literal(e *js.LiteralExpr) Value {
 	switch {
 	case e.TokenType == js.StringToken:
-		return textOf(unquote(e.Data))
+		return textOf(unescape(parsedText(e.Data[1 : len(e.Data)-1])))
 	case e.TokenType == js.TrueToken, e.TokenType == js.FalseToken:
 		return booleanOf(e.TokenType == js.TrueToken)
 	case e.TokenType == js.RegExpToken:
@@ -111,7 +111,7 @@ func literal(e *js.LiteralExpr) Value {
 	case e.TokenType == js.NullToken:
 		return Value{kind: null}
 	case js.IsNumeric(e.TokenType):
-		digits := strings.TrimSuffix(string(e.Data), "n")
+		digits := strings.TrimSuffix(parsedText(e.Data), "n")
 		if n, err := strconv.ParseFloat(digits, 64); err == nil {
 			return numberOf(n)
 		}
@@ -124,7 +124,7 @@ func literal(e *js.LiteralExpr) Value {
 
 func nameOf(property js.IExpr) string {
 	if name, is := property.(js.LiteralExpr); is {
-		return string(name.Data)
+		return parsedText(name.Data)
 	}
 	return keytree.Any
 }
@@ -145,7 +145,7 @@ func (f *frame) propertyName(name *js.PropertyName) string {
 	case name.Literal.TokenType == js.StringToken:
 		return unquote(name.Literal.Data)
 	}
-	return string(name.Literal.Data)
+	return parsedText(name.Literal.Data)
 }
 
 // member returns a property of a value; name is keytree.Any when it is not known.

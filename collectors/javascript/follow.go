@@ -15,8 +15,6 @@ type call struct {
 	arguments uint64 // a hash
 }
 
-var signatureSeed = maphash.MakeSeed()
-
 // The bounds on following a call. Sizes are in names and literals.
 const (
 	maxCallDepth  = 20
@@ -61,8 +59,10 @@ func (f *frame) isWorthFollowing(d *Declaration, arguments []Value, hasSection b
 		return d.size <= helperSize && allKnown
 	case f.search.named != nil && d.size > converterSize && !slices.ContainsFunc(arguments, Value.carries):
 		return false // the keys are mere guesses
-	case hasSection:
+	case hasSection && (d.size <= helperSize || slices.ContainsFunc(arguments, func(v Value) bool { return v.holdsSection(1) })):
 		return true
+	case hasSection:
+		return false // it lies deep in an object that is only handed on
 	case slices.ContainsFunc(arguments, Value.holdsRoot):
 		return d.size <= helperSize && (allKnown || hasLiteral && slices.ContainsFunc(arguments, Value.carries)) || slices.ContainsFunc(arguments, f.search.isID)
 	}
@@ -80,7 +80,6 @@ func (p *Program) parsed(d *Declaration) *function {
 	}
 	if p.parsedSize += len(d.Text); p.parsedSize > maxParsed {
 		p.functions, p.earlierFunctions, p.parsedSize = map[*Declaration]*function{}, p.functions, 0
-		clear(p.callables)
 	}
 	p.functions[d] = fn
 	return fn
@@ -94,7 +93,7 @@ func (f *frame) follow(d *Declaration, arguments []Value) Value {
 	for _, argument := range arguments {
 		f.signature = argument.sign(f.signature, 3)
 	}
-	id := call{d, maphash.Bytes(signatureSeed, f.signature)}
+	id := call{d, maphash.Bytes(seed, f.signature)}
 	result, done := f.calls[id]
 	if !done {
 		f.calls[id] = Value{}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Module is the index of one JavaScript file. It keeps the text of each
@@ -19,9 +18,7 @@ type Module struct {
 	// PublicNames are those by which code imports it as a part of its package, such as "name/sdk". They must be set before NewProgram.
 	PublicNames []string
 
-	// numbers holds the number of each name: first come the declarations, then the imports.
-	numbers map[string]int32
-	// named holds what each of those means, once the module is linked.
+	// named holds what each name means, once the module is linked. Names are numbered: first come the declarations, then the imports.
 	named     []*Declaration
 	exported  aliases
 	reexports []string // the files of each `export * from`
@@ -32,7 +29,10 @@ type Module struct {
 }
 
 // reference is a declaration's use of a name, by their numbers.
-type reference struct{ user, used int32 }
+type reference struct {
+	user, used int32
+	name       uint64 // a hash
+}
 
 // load is a call of import(). Its file is nil for one of Node's own modules.
 type load struct {
@@ -44,6 +44,7 @@ type load struct {
 type alias struct {
 	binding, name string
 	file          *string // nil for a name of this module
+	number        int32   // of that name; -1 if it has none
 }
 
 // aliases can be searched once they are sorted.
@@ -62,25 +63,14 @@ func (a aliases) sorted() aliases {
 	return a
 }
 
-// splitters keeps the room for tokens from one file to the next.
-var splitters = sync.Pool{New: func() any { return new(splitter) }}
-
-// ParseModule indexes a file. Its code is from the source file named by origin, until a comment names another.
+// Module indexes a file. Its code is from the source file named by origin, until a comment names another.
 // Unless thorough is set, the syntax of a declaration is checked only when it is evaluated, or if the file's brackets do not add up.
-func ParseModule(file, origin string, source []byte, thorough bool) (*Module, error) {
-	return parseModule(file, origin, source, thorough, false)
-}
-
-func parseModule(file, origin string, source []byte, thorough, keepsAssets bool) (_ *Module, err error) {
+func (s *Splitter) Module(file, origin string, source []byte, thorough bool) (_ *Module, err error) {
 	defer failOnPanic(&err)
 	m := &Module{Path: file}
 	source = bytes.TrimPrefix(source, []byte("\ufeff"))
-	s := splitters.Get().(*splitter)
-	defer func() {
-		clear(s.found)
-		*s = splitter{scanner: scanner{tokens: s.tokens}, found: s.found[:0], names: s.names[:0], texts: s.texts[:0]}
-		splitters.Put(s)
-	}()
+	s.module, s.file, s.comment = m, origin, 0
+	s.found, s.names, s.texts = s.found[:0], s.names[:0], s.texts[:0]
 	scanErr := s.scan(source)
 	if errors.Is(scanErr, errUnbalanced) || scanErr == nil && thorough {
 		if _, err := parseText(source); err != nil {
@@ -90,7 +80,6 @@ func parseModule(file, origin string, source []byte, thorough, keepsAssets bool)
 	if scanErr != nil {
 		return nil, scanErr
 	}
-	s.module, s.file, s.keepsAssets = m, origin, keepsAssets
 	s.statements()
 	s.finish()
 	return m, nil

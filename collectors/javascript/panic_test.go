@@ -1,15 +1,10 @@
 package javascript
 
-import (
-	"sync"
-	"testing"
-)
+import "testing"
 
 func TestAPanicFailsOnlyThatFile(t *testing.T) {
-	usual := splitters.New
-	t.Cleanup(func() { splitters = sync.Pool{New: usual} })
-	splitters = sync.Pool{New: func() any { panic("an invented fault") }}
-	if module, err := ParseModule("a.js", "a.ts", []byte("const a = 1;"), false); module != nil || err == nil {
+	var broken *Splitter
+	if module, err := broken.Module("a.js", "a.ts", []byte("const a = 1;"), false); module != nil || err == nil {
 		t.Errorf("got %v, %v", module, err)
 	}
 }

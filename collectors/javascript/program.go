@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -68,13 +69,16 @@ var ErrNoConstant = errors.New("no such constant")
 
 // Constant returns the value of a top-level constant in a JavaScript file, or of a dotted path into one.
 func Constant(source []byte, name string) (json.RawMessage, error) {
-	m, err := parseModule("", "", append([]byte(nil), source...), true, true)
+	m, err := (&Splitter{keepsAssets: true}).Module("", "", append([]byte(nil), source...), true)
 	if err != nil {
 		return nil, fmt.Errorf("parse JavaScript: %w", err)
 	}
 	parts := strings.Split(name, ".")
 	p := NewProgram([]*Module{m})
 	d := p.exported(m, parts[0], 0)
+	if i := slices.IndexFunc(m.Declarations, func(d *Declaration) bool { return d.Name == parts[0] }); d == nil && i >= 0 {
+		d = m.Declarations[i]
+	}
 	if d == nil || d.Text == "" {
 		return nil, fmt.Errorf("%s: %w", name, ErrNoConstant)
 	}
@@ -160,14 +164,6 @@ func (v Value) withoutFunctions(depth int) Value {
 	return v
 }
 
-// lookup returns the declaration that a name means in a module, or nil.
-func (p *Program) lookup(m *Module, name []byte) *Declaration {
-	if number, known := m.numbers[string(name)]; known && m.named[number] != nil && m.named[number].Text != "" {
-		return m.named[number]
-	}
-	return nil
-}
-
 func (p *Program) imported(from alias, hops int) *Declaration {
 	if from.file == nil {
 		return nil
@@ -179,19 +175,18 @@ func (p *Program) exported(m *Module, name string, hops int) *Declaration {
 	if p.steps++; m == nil || hops > 8 || p.steps > maxSteps {
 		return nil
 	}
-	if alias, listed := m.exported.find(name); listed && alias.file != nil {
-		return p.exported(p.modules[*alias.file], alias.name, hops+1)
-	} else if listed {
-		name = alias.name
-	}
-	switch number, known := m.numbers[name]; {
-	case !known:
-	case int(number) < len(m.Declarations):
-		return m.Declarations[number]
+	switch alias, listed := m.exported.find(name); {
+	case !listed:
+	case alias.file != nil:
+		return p.imported(alias, hops+1)
+	case alias.number < 0:
+		return nil
+	case int(alias.number) < len(m.Declarations):
+		return m.Declarations[alias.number]
 	case m.named != nil:
-		return m.named[number]
+		return m.named[alias.number]
 	default:
-		return p.imported(m.imported[int(number)-len(m.Declarations)], hops+1)
+		return p.imported(m.imported[int(alias.number)-len(m.Declarations)], hops+1)
 	}
 	for _, file := range m.reexports {
 		if d := p.exported(p.modules[file], name, hops+1); d != nil {

@@ -20,7 +20,7 @@ const inventedSchema = `const Schema = z.object({ pump: object({
 
 // readings returns what the code in a file says of the invented config, as "key=value form".
 func readings(source string) (found []string, err error) {
-	m, err := ParseModule("dist/a.js", "src/schema.ts", []byte(inventedSchema+"\n"+source), false)
+	m, err := new(Splitter).Module("dist/a.js", "src/schema.ts", []byte(inventedSchema+"\n"+source), false)
 	if err != nil {
 		return nil, err
 	}

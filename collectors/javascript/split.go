@@ -6,13 +6,16 @@ import (
 	"strings"
 )
 
-// splitter cuts a file's tokens into the declarations, imports and exports of a module.
-type splitter struct {
+// Splitter cuts files into the declarations, imports and exports of modules. It keeps its room from one file to the next.
+type Splitter struct {
 	scanner
 	module *Module
 	// found are the module's declarations, whose names and texts lie one after the other in these.
 	found        []found
 	names, texts []byte
+	// numbers holds the number of each name of the module, by its hash.
+	numbers map[uint64]int32
+	uses    []reference
 	// file is the source file that the last comment named.
 	file    string
 	comment int // the next to look at
@@ -23,7 +26,7 @@ type splitter struct {
 type span struct{ from, to int }
 
 // statements reads the top-level statements.
-func (s *splitter) statements() {
+func (s *Splitter) statements() {
 	for i := 0; i < len(s.tokens); {
 		for ; s.comment < len(s.comments) && s.comments[s.comment].before <= i; s.comment++ {
 			if file, names := sourceFileIn(s.comments[s.comment].text); names {
@@ -48,7 +51,7 @@ func sourceFileIn(comment []byte) (string, bool) {
 }
 
 // statement reads the statement at i, and returns the index of the next.
-func (s *splitter) statement(i int) int {
+func (s *Splitter) statement(i int) int {
 	if s.kind(i) != wordToken {
 		return s.statementEnd(i)
 	}
@@ -69,7 +72,7 @@ func (s *splitter) statement(i int) int {
 }
 
 // functionOrClass returns the name and the end of the declaration at i, if it is one.
-func (s *splitter) functionOrClass(i int) (name []byte, end int) {
+func (s *Splitter) functionOrClass(i int) (name []byte, end int) {
 	if s.isWord(i, "async") {
 		i++
 	}
@@ -89,7 +92,7 @@ func (s *splitter) functionOrClass(i int) (name []byte, end int) {
 }
 
 // statementEnd returns the index after the semicolon of the statement at i, or of the next declaration if it has none.
-func (s *splitter) statementEnd(i int) int {
+func (s *Splitter) statementEnd(i int) int {
 	end := s.valueEnd(i)
 	for s.kind(end) == ',' {
 		end = s.valueEnd(end + 1)
@@ -101,7 +104,7 @@ func (s *splitter) statementEnd(i int) int {
 }
 
 // valueEnd returns the index of the comma, semicolon, closing bracket or declaration that ends the expression at i.
-func (s *splitter) valueEnd(i int) int {
+func (s *Splitter) valueEnd(i int) int {
 	for from := i; i < len(s.tokens); i = s.after(i) {
 		switch s.kind(i) {
 		case ',', ';', '}', ')':
@@ -115,7 +118,7 @@ func (s *splitter) valueEnd(i int) int {
 	return len(s.tokens)
 }
 
-func (s *splitter) startsDeclaration(i int) bool {
+func (s *Splitter) startsDeclaration(i int) bool {
 	switch string(s.text(i)) {
 	case "const", "var", "let", "function", "async", "class", "import", "export":
 		return s.kind(i-1) == '}' || s.endsValue(i-1) && !s.isWord(i-1, "async")
@@ -123,7 +126,7 @@ func (s *splitter) startsDeclaration(i int) bool {
 	return false
 }
 
-func (s *splitter) export(i int) int {
+func (s *Splitter) export(i int) int {
 	switch {
 	case s.kind(i+1) == '{', s.kind(i+1) == '*':
 		return s.aliases(i, &s.module.exported)
@@ -149,7 +152,7 @@ func (s *splitter) export(i int) int {
 }
 
 // aliases reads an import, or an export of names. Those from Node's own modules are left out.
-func (s *splitter) aliases(i int, to *aliases) int {
+func (s *Splitter) aliases(i int, to *aliases) int {
 	end := s.valueEnd(i + 1)
 	if s.kind(end) == ',' { // after a default import
 		end = s.valueEnd(end + 1)
@@ -184,7 +187,7 @@ func (s *splitter) aliases(i int, to *aliases) int {
 const byPackageName = "package:"
 
 // importedFile returns the module that a string names, or nil if it is one of Node's.
-func (s *splitter) importedFile(i int) *string {
+func (s *Splitter) importedFile(i int) *string {
 	switch name := s.text(i); {
 	case len(name) < 3 || bytes.HasPrefix(name[1:], []byte("node:")):
 		return nil
@@ -195,7 +198,7 @@ func (s *splitter) importedFile(i int) *string {
 }
 
 // variables reads each variable of a const, let or var statement.
-func (s *splitter) variables(i int) int {
+func (s *Splitter) variables(i int) int {
 	keyword := string(s.text(i)) + " "
 	for {
 		end := s.valueEnd(i + 1)
@@ -210,7 +213,7 @@ func (s *splitter) variables(i int) int {
 
 // variable looks through the wrapper in which a bundler sets a module's variables on first
 // use. The one for CommonJS holds a library.
-func (s *splitter) variable(keyword string, tokens span) {
+func (s *Splitter) variable(keyword string, tokens span) {
 	value := tokens.from + 2
 	switch wrapper := s.text(value); {
 	case bytes.HasPrefix(wrapper, []byte("__commonJS")):
@@ -229,7 +232,7 @@ func (s *splitter) variable(keyword string, tokens span) {
 }
 
 // isFunction reports whether the expression at i is a function.
-func (s *splitter) isFunction(i int) bool {
+func (s *Splitter) isFunction(i int) bool {
 	for s.kind(i) == '(' && s.kind(s.after(i)) != arrowToken && s.valueEnd(i) == s.after(i) {
 		i++
 	}

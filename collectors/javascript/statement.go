@@ -36,7 +36,7 @@ func (p *Program) newFrame(d *Declaration, origin *Origin) *frame {
 	p.spareFrames, p.frames = p.spareFrames[:len(p.spareFrames)-1], p.frames+1
 	own := f.own
 	if own == nil {
-		own = &variables{}
+		own = &variables{names: make([]*js.Var, 0, 16), values: make([]variable, 0, 16)}
 	}
 	own.names, own.values = own.names[:0], own.values[:0]
 	*f = frame{Program: p, declaration: d, origin: origin, number: p.frames, variables: own, own: own, branches: f.branches[:0], assumedSet: f.assumedSet[:0], exits: f.exits[:0]}
@@ -222,9 +222,9 @@ func (f *frame) bind(pattern js.IBinding, v Value) {
 	switch pattern := pattern.(type) {
 	case *js.Var:
 		if v.kind == unknown && v.link == nil {
-			v = f.guess(v, string(pattern.Name()))
+			v = f.guess(v, parsedText(pattern.Name()))
 		} else if v.has(given) && v.link.ambiguous {
-			v = f.narrowed(v, string(pattern.Name()))
+			v = f.narrowed(v, parsedText(pattern.Name()))
 		}
 		f.variables.set(pattern, variable{v, f.number, len(f.branches)})
 	case *js.BindingObject:

@@ -77,7 +77,7 @@ func (p *Program) Traces(d *Declaration, method string) []Trace {
 // refusedKeys returns the keys of an object whose mere presence a zod refinement refuses.
 func (p *Program) refusedKeys(refinement *function) []string {
 	t := newTracer(p)
-	fn := &term{Value: Value{kind: callable}, code: refinement, scope: &scope{tracer: t, module: refinement.declaration.module}}
+	fn := &term{Value: Value{kind: callable}, code: refinement, scope: &scope{tracer: t, in: refinement.declaration}}
 	if refinement.body == nil {
 		fn = t.constant(refinement.declaration)
 	}
@@ -128,7 +128,7 @@ func (t *tracer) reset() {
 // scope is one call of a function.
 type scope struct {
 	*tracer
-	module    *Module
+	in        *Declaration
 	outer     *scope
 	variables map[*js.Var]*slot
 	result    *term
@@ -145,7 +145,7 @@ func (t *tracer) constant(d *Declaration) *term {
 	if t.constants[d] == nil {
 		t.constants[d] = &term{}
 		if d.Text != "" && (!d.IsFunction || len(d.Text) <= maxTracedSize) {
-			s := &scope{tracer: t, module: d.module, variables: map[*js.Var]*slot{}}
+			s := &scope{tracer: t, in: d, variables: map[*js.Var]*slot{}}
 			if found := t.program.definition(d); found.value != nil && !found.mutable {
 				t.constants[d] = s.eval(found.value)
 			}
@@ -202,7 +202,7 @@ func (t *tracer) follow(fn *term, arguments []*term) *term {
 	body := fn.code.body
 	t.active[body]++
 	t.depth++
-	s := &scope{tracer: t, module: fn.scope.module, outer: fn.scope, variables: map[*js.Var]*slot{}}
+	s := &scope{tracer: t, in: fn.scope.in, outer: fn.scope, variables: map[*js.Var]*slot{}}
 	for i, param := range fn.code.params.List {
 		argument := scalar(Value{kind: undefined})
 		if i < len(arguments) {

@@ -77,7 +77,7 @@ func (s *scope) variable(name *js.Var) *term {
 	if local := s.slot(name); local != nil {
 		return local.value
 	}
-	if d := s.program.lookup(s.module, name.Name()); d != nil {
+	if d := s.in.lookup(name.Name()); d != nil {
 		return s.constant(d)
 	}
 	if string(name.Name()) == "undefined" {

@@ -1,6 +1,9 @@
 package javascript
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // connect numbers the declarations, and gives each those that it uses.
 func (p *Program) connect(modules []*Module) {
@@ -58,11 +61,12 @@ func (p *Program) connectNames(m *Module) {
 		}
 	}
 	m.named = named
-	uses := make([]*Declaration, 0, len(m.references))
+	uses, names := make([]*Declaration, 0, len(m.references)), make([]uint64, 0, len(m.references))
 	for _, r := range m.references {
 		if user := m.Declarations[r.user]; named[r.used] != nil {
-			uses = append(uses, named[r.used])
-			user.Uses = uses[len(uses)-len(user.Uses)-1 : len(uses) : len(uses)]
+			uses, names = append(uses, named[r.used]), append(names, r.name)
+			from := len(uses) - len(user.Uses) - 1
+			user.Uses, user.usedAs = slices.Clip(uses[from:]), names[from:]
 		}
 	}
 }

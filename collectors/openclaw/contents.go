@@ -70,8 +70,8 @@ type contents struct {
 	queue   chan *sourceFile
 	files   []*sourceFile
 	parsers sync.WaitGroup
-	// spare holds the room of files that are done with.
-	spare chan []byte
+	// These hold the room of files that are done with.
+	spareSmall, spareLarge chan []byte
 }
 
 type sourceFile struct {
@@ -84,11 +84,12 @@ type sourceFile struct {
 }
 
 func newContents() *contents {
-	c := &contents{documents: map[string][]byte{}, queue: make(chan *sourceFile, 64), spare: make(chan []byte, 80)}
+	c := &contents{documents: map[string][]byte{}, queue: make(chan *sourceFile, 64), spareSmall: make(chan []byte, 80), spareLarge: make(chan []byte, 8)}
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		c.parsers.Go(func() {
+			var splitter javascript.Splitter
 			for file := range c.queue {
-				file.module, file.err = javascript.ParseModule(file.name, sourceOf(file.name), file.text, file.thorough)
+				file.module, file.err = splitter.Module(file.name, sourceOf(file.name), file.text, file.thorough)
 				c.reuse(file.text)
 				file.text = nil
 			}
@@ -145,28 +146,35 @@ func (c *contents) add(name string, size int64, from io.Reader) error {
 }
 
 // smallFile is a size that nearly all files are under.
-const smallFile = 128 << 10
+const smallFile = 64 << 10
 
 // room returns a slice for a file, with a byte to spare, as the parser appends one.
 func (c *contents) room(size int64, kind fileKind) []byte {
-	if size >= smallFile || kind == document {
+	if kind == document {
 		return make([]byte, size, size+1)
 	}
 	select {
-	case room := <-c.spare:
-		return room[:size]
+	case room := <-c.spareFor(size):
+		if int64(cap(room)) > size {
+			return room[:size]
+		}
 	default:
-		return make([]byte, size, smallFile)
 	}
+	return make([]byte, size, max(size+size/2, smallFile))
 }
 
 func (c *contents) reuse(room []byte) {
-	if cap(room) == smallFile {
-		select {
-		case c.spare <- room:
-		default:
-		}
+	select {
+	case c.spareFor(int64(len(room))) <- room:
+	default:
 	}
+}
+
+func (c *contents) spareFor(size int64) chan []byte {
+	if size < smallFile {
+		return c.spareSmall
+	}
+	return c.spareLarge
 }
 
 // parsed waits for the parsers, and returns the modules in order of name.

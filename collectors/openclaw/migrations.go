@@ -102,7 +102,7 @@ func (r *release) callersOf(name string) (callers []*javascript.Declaration) {
 	for range hops {
 		var next []string
 		for _, d := range r.declarations {
-			if d.IsFunction && slices.ContainsFunc(d.Uses, func(used *javascript.Declaration) bool { return slices.Contains(names, used.Name) }) && !slices.Contains(callers, d) {
+			if d.IsFunction && names != nil && slices.ContainsFunc(d.Uses, func(used *javascript.Declaration) bool { return slices.Contains(names, used.Name) }) && !slices.Contains(callers, d) {
 				if callers = append(callers, d); passesOn.MatchString(d.Name) {
 					next = append(next, d.Name)
 				}
@@ -121,7 +121,7 @@ func (r *release) channelRepairs() (*javascript.Program, []*javascript.Declarati
 		if path.Dir(name) != channelRepairFolder {
 			continue
 		}
-		if m, err := javascript.ParseModule(name, name, r.documents[name], false); err == nil {
+		if m, err := new(javascript.Splitter).Module(name, name, r.documents[name], false); err == nil {
 			modules = append(modules, m)
 			migrators = append(migrators, slices.DeleteFunc(slices.Clone(m.Declarations), func(d *javascript.Declaration) bool { return d.Name != pluginMigration })...)
 		}

@@ -170,19 +170,24 @@ func (p *properties) want(stated []fact.Default) {
 }
 
 func (p *properties) findReaders() {
+	isWanted := func(name string) bool {
+		_, is := p.readers[name]
+		return is
+	}
 	for _, d := range p.declarations {
 		if !d.IsFunction {
 			continue
 		}
 		var found []property
-		d.Properties(func(object, name string, isHandedOn bool) {
-			if _, isWanted := p.readers[name]; !isWanted || isHandedOn || slices.Contains(found, property{object, name}) {
+		d.Properties(isWanted, func(at javascript.Property) {
+			read := property{at.Object, at.Name}
+			if slices.Contains(found, read) || at.IsHandedOn() {
 				return
 			}
-			if !slices.ContainsFunc(found, func(other property) bool { return other.name == name }) {
-				p.readers[name]++
+			if !slices.ContainsFunc(found, func(other property) bool { return other.name == read.name }) {
+				p.readers[read.name]++
 			}
-			found = append(found, property{object, name})
+			found = append(found, read)
 		})
 		if found != nil {
 			p.read[d] = found
@@ -220,13 +225,14 @@ func (p *properties) matchesIn(d *javascript.Declaration) map[string]match {
 
 // bestMatch returns the key that a property fits best, given the words in the names of its function and that one's constants.
 func (p *properties) bestMatch(read property, words []string, owner string) match {
-	if p.families[[2]string{owner, read.name}] == nil {
+	families := p.families[[2]string{owner, read.name}]
+	if families == nil {
 		return match{}
 	}
 	var best match
 	objectWords := wordsOf(read.object)
 	all, bestScore, isTied, candidates := slices.Concat(words, objectWords), 0, false, 0
-	for _, family := range p.families[[2]string{owner, read.name}] {
+	for _, family := range families {
 		score := fitOf(family.sections, all).score
 		if candidates++; candidates == 1 || score > bestScore {
 			best, bestScore, isTied = family, score, false
@@ -297,5 +303,10 @@ func fitOf(sections [][]string, words []string) fit {
 // hasWord reports whether a word is in a list, in the singular or the plural.
 func hasWord(words []string, wanted string) bool {
 	wanted = strings.TrimSuffix(wanted, "s")
-	return slices.ContainsFunc(words, func(word string) bool { return strings.TrimSuffix(word, "s") == wanted })
+	for _, word := range words {
+		if word != "" && wanted != "" && word[0] == wanted[0] && strings.TrimSuffix(word, "s") == wanted {
+			return true
+		}
+	}
+	return false
 }
