@@ -43,7 +43,9 @@ type Change struct {
 	// is the root of the keys whose presence in the user's settings makes it important all the same.
 	ImportantIfSet string `json:"important_if_set,omitempty"`
 	// Needs is a switch, off unless it is set, without which the key does nothing.
-	Needs     string    `json:"needs,omitempty"`
+	Needs string `json:"needs,omitempty"`
+	// OnlyWith is the plugin, such as a provider, that alone gives the key these defaults.
+	OnlyWith  string    `json:"only_with,omitempty"`
 	Direction Direction `json:"direction,omitempty"`
 	// Retired is set when the new release no longer accepts the key.
 	Retired bool `json:"retired,omitempty"`

@@ -30,6 +30,8 @@ type pair struct {
 	old, new fact.Default
 	// doubtful is set when the new value may have applied all along.
 	doubtful bool
+	// onlyWith is the plugin whose users alone it reaches; empty if it reaches all.
+	onlyWith string
 }
 
 // Diff compares the defaults that one reader found in two releases.
@@ -37,6 +39,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 	old, new = withEntering(withInherited(old, new), new), withInherited(new, old)
 	keys := compareKeys(old, new)
 	pairs, computed := pairKeys(old, new, keys)
+	pairs = append(pairs, providerChanges(old, new)...)
 	pairs = append(pairs, pairConstants(old, new, pairs, keys)...)
 	notes := readNotes(context, new.Changelog, old.Version)
 
@@ -110,7 +113,7 @@ func ValueOf(d fact.Defaults, key string) (json.RawMessage, bool) {
 
 // change words a pair. choices are the values that the new release accepts for the key; none if any may do.
 func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
-	change := Change{Key: p.key, Old: p.old.Value, New: p.new.Value, Form: p.new.Form}
+	change := Change{Key: p.key, Old: p.old.Value, New: p.new.Value, Form: p.new.Form, OnlyWith: p.onlyWith}
 	if p.key == "" {
 		change.Key, change.NoKey = p.new.Symbol, true
 		return change
@@ -126,7 +129,7 @@ func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
 	case change.Retired || change.Form == fact.FormTemplate || change.Form == fact.FormSection:
 	case strings.Contains(p.key, "*"):
 		change.NoKeep = PerEntry
-	case p.old.Form == fact.FormConditional:
+	case p.old.Form == fact.FormConditional, p.onlyWith != "":
 		change.NoKeep = OldWasComputed
 	case string(p.old.Value) == "null" && !isTable(p.old.Form): // in code it stands for "no value"
 	case len(choices) > 0 && !slices.ContainsFunc(choices, func(choice json.RawMessage) bool { return equal(choice, p.old.Value) }):

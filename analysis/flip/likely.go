@@ -26,6 +26,9 @@ func likelyChange(o, n readings, wasUnread bool) (pair, bool) {
 	if p, changed := ownPluginsChange(o, n); changed {
 		return p, true
 	}
+	if p, changed := onePluginsChange(o, n); changed {
+		return p, true
+	}
 	if p, changed := nowFixed(o, n); changed {
 		return p, true
 	}

@@ -35,7 +35,11 @@ func newDefaults(old, new fact.Defaults, keys keyChanges, notes *notes, context 
 	n.gone = slices.DeleteFunc(slices.Collect(maps.Keys(n.before)), func(key string) bool { return keys.after[key] })
 	found := []Change{}
 	for _, key := range slices.Sorted(maps.Keys(n.after)) {
-		if d, known := n.after[key].best(); known && n.isNew(d) {
+		d, known := n.after[key].best()
+		if !known {
+			d, known = n.after[key].ofResolver()
+		}
+		if known && n.isNew(d) {
 			if change, acts := n.change(d); acts {
 				found = append(found, change)
 			}
@@ -60,9 +64,9 @@ func newDefaults(old, new fact.Defaults, keys keyChanges, notes *notes, context 
 
 // isNew reports whether the old release knew nothing of a key, under this name or another, and the user may have what it belongs to.
 func (n newKeys) isNew(d fact.Default) bool {
-	// Where a channel has no schema, only the notes can tell that a key is new.
+	// Where a channel has no schema, only the notes can tell that a key is new, or a name that is given to a way back.
 	if id := channelOf(d.Key); id != "" && !n.keys.before["channels."+id] && n.before[d.Key] == nil {
-		return n.notes.names(d.Key) && slices.ContainsFunc(n.old.Plugins, func(p fact.Plugin) bool { return slices.Contains(p.Channels, id) })
+		return (n.notes.names(d.Key) || splitWords(lastPart(d.Key)).has(escapeWords)) && slices.ContainsFunc(n.old.Plugins, func(p fact.Plugin) bool { return slices.Contains(p.Channels, id) })
 	}
 	if n.keys.before[d.Key] || n.before[d.Key] != nil || n.old.Help[d.Key] != "" || !n.keys.after[d.Key] && !n.keys.after[parent(d.Key)] ||
 		slices.ContainsFunc(n.unread, func(subject string) bool { return IsUnder(d.Key, subject) }) {

@@ -23,6 +23,7 @@ var (
 func (n newKeys) rank(c Change) (int, Direction) {
 	value, name := decode(c.New), splitWords(lastTwoParts(c.Key))
 	_, isNumber := value.(float64)
+	_, isTime := seconds(value)
 	list, isList := value.([]any)
 	switch {
 	case slices.Contains(n.context.AlwaysReport, c.Key) && !isClosed(value):
@@ -32,8 +33,10 @@ func (n newKeys) rank(c Change) (int, Direction) {
 		own := splitWords(lastPart(c.Key))
 		acts := n.notes.announcesChange(c) || own.has(limitWords, timeWords) || !isTable(c.Form) && !slices.Contains(own, "port")
 		return minorIf(value != 0.0 && acts || n.notes.names(c.Key)), ""
+	case isTime:
+		return 3, ""
 	case isList:
-		return minorIf(len(list) > 0 && stakeOf(c.Key, c.Help, n.context.Vocabulary).access), ""
+		return minorIf(len(list) > 0 && (stakeOf(c.Key, c.Help, n.context.Vocabulary).access || n.notes.statesChange(c))), ""
 	case value == nil || !isSwitch(c.Key, value) || n.notes.offersAsOld(c):
 		return 0, ""
 	case name.has(escapeWords): // on, it allows what always was allowed

@@ -132,7 +132,7 @@ func (n *notes) makesOptional(c Change) bool {
 	})
 }
 
-var nowOptional = regexp.MustCompile(`\b(?:make|makes|made|now|becomes?) [^,;]*opt-in`)
+var nowOptional = regexp.MustCompile(`\b(?:make|makes|made|now|becomes?) [^,;]*opt-in|opt-in instead of`)
 
 // describes reports whether a line has the new value and the subject's words: the last two, or all if there are fewer.
 // A title such as "Session reset default" needs no value.

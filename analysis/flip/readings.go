@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 
 	"observe/internal/fact"
 )
@@ -91,4 +92,11 @@ func decode(raw json.RawMessage) any {
 		return string(raw)
 	}
 	return value
+}
+
+// ofResolver returns the fallback of the function that is named for the key, which settles the matter for other code.
+func (r readings) ofResolver() (fact.Default, bool) {
+	return slices.DeleteFunc(r.of(fact.FormFallback), func(d fact.Default) bool {
+		return !strings.HasPrefix(d.In, "resolve") || !strings.HasSuffix(strings.ToLower(d.In), strings.ToLower(lastPart(d.Key)))
+	}).agreed()
 }

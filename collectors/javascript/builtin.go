@@ -148,6 +148,7 @@ func (f *frame) join(items Value, arguments []Value) Value {
 func (f *frame) construct(e *js.NewExpr) Value {
 	defer f.unwind(len(f.operands))
 	arguments := f.arguments(e.Args)
+	f.handedOff(calleeName(e.X), arguments)
 	switch name := calleeName(e.X); {
 	case len(arguments) != 1:
 	case name == "Set":

@@ -6,13 +6,13 @@ import (
 	"observe/collectors/keytree"
 )
 
-// DefaultsByName evaluates one function as if each property with one of the given names, of whatever
+// DefaultsByName evaluates one declaration as if each property with one of the given names, of whatever
 // object, were those keys. It finds the defaults of keys whose way from the config cannot be followed.
-func (p *Program) DefaultsByName(d *Declaration, named map[string][]*keytree.Key) []Reading {
+func (p *Program) DefaultsByName(d *Declaration, named map[string][]*keytree.Key) Found {
 	p.search = &search{named: named, entry: d}
 	defer func() { p.search = nil }()
 	p.evaluate(d, false)
-	return p.search.readings
+	return Found{p.search.readings, p.search.handoffs}
 }
 
 // byName returns the unset key that a property is taken for.
@@ -66,10 +66,10 @@ func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Pro
 	}
 }
 
-// IsHandedOn reports whether the code around the property makes it no more than a field's value or an assignment's target.
+// IsHandedOn reports whether the code around the property makes it no more than the value of a field of that name, or an assignment's target.
 func (p Property) IsHandedOn() bool {
 	before := strings.TrimRightFunc(p.before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte[c] })
 	after := strings.TrimLeft(p.after, " \t\r\n")
-	isField := strings.HasSuffix(before, ":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
+	isField := strings.HasSuffix(before, p.Name+":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
 	return isField || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
 }

@@ -147,6 +147,9 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 	}
 	arguments := f.argumentsOf(name, e)
 	f.startedAlways(name, arguments)
+	if callee.kind != callable || callee.parts.function.declaration.size > resolverSize {
+		f.handedOff(name, arguments)
+	}
 	if callee.kind == callable && !isZod(callee.parts.function) {
 		return f.orConfig(f.callOrConvert(callee.parts.function, name, arguments), name, arguments)
 	}

@@ -16,7 +16,7 @@ func (f *frame) comparedWithChoice(key, literal Value) {
 		return
 	}
 	for _, k := range key.link.keys {
-		if k.Types == 0 && slices.Contains(k.Choices, literal.text) {
+		if k.Types&^keytree.Boolean == 0 && slices.Contains(k.Choices, literal.text) {
 			f.search.asked = append(f.search.asked, Reading{Key: k, Value: literal.text, Form: fact.FormGuard, Origin: *f.origin, In: f.declaration})
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Splitter) declare(name []byte, keyword string, tokens span, isFunction 
 	text := s.source[s.tokens[tokens.from].start:s.tokens[tokens.to-1].end]
 	isClass := s.isWord(tokens.from, "class") || s.isWord(tokens.from+2, "class")
 	mayConvert := s.describe(&f.Declaration, tokens) && !s.isWord(tokens.from, "async")
-	if f.MentionsConfig || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || mayDescribeConfig(string(name), text)) {
+	if f.MentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || mayDescribeConfig(string(name), text)) {
 		f.text = keep(&s.texts, keyword, text)
 	}
 	s.found = append(s.found, f)

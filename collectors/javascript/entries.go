@@ -10,7 +10,7 @@ import (
 // Most functions that mention the config only hand it on. Parsing and evaluating those would take most of the time, and show nothing.
 
 // Defaults evaluates those of the given declarations that read a key, and what they call, for a user who has set nothing.
-func (p *Program) Defaults(entries []*Declaration, hints Hints) []Reading {
+func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
 	p.search = &search{Hints: hints, matters: map[*Declaration]bool{}}
 	defer func() { p.search, p.ahead = nil, parsedAhead{} }()
 	readers := slices.DeleteFunc(slices.Clone(entries), func(d *Declaration) bool { return !p.search.readsConfig(d) })
@@ -34,7 +34,7 @@ func (p *Program) Defaults(entries []*Declaration, hints Hints) []Reading {
 			p.Value(d)
 		}
 	}
-	return append(p.search.readings, p.search.lastChoices()...)
+	return Found{append(p.search.readings, p.search.lastChoices()...), p.search.handoffs}
 }
 
 type parsedAhead struct {

@@ -8,7 +8,6 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"observe/collectors/keytree"
-	"observe/internal/fact"
 )
 
 func (f *frame) eval(expression js.IExpr) Value {
@@ -197,11 +196,11 @@ func (f *frame) object(e *js.ObjectExpr) Value {
 	v := compound(object)
 	v.parts.fields = make([]field, 0, len(e.List))
 	for _, property := range e.List {
-		value := f.operand(property.Value)
 		if property.Spread {
-			v = f.spread(v, value)
+			v = f.spreadOf(v, property.Value)
 			continue
 		}
+		value := f.operand(property.Value)
 		name := property.Name
 		if method, is := property.Value.(*js.MethodDecl); is {
 			name = &method.Name.PropertyName
@@ -212,24 +211,6 @@ func (f *frame) object(e *js.ObjectExpr) Value {
 			continue
 		}
 		v.parts.fields = append(v.parts.fields, part)
-	}
-	return v
-}
-
-// spread adds the fields of from to an object. A section of the config overrides the fields before it, so those are its defaults.
-func (f *frame) spread(v, from Value) Value {
-	if from.carries() {
-		if from.has(unset) {
-			f.record(from.link, v, fact.FormFallback)
-		}
-		v.link = v.link.join(from.link.as(unset))
-	}
-	f.steps += len(from.fields())
-	if from.kind == unknown || from.parts != nil && from.parts.partial || f.steps > maxSteps {
-		v.parts.partial = true
-	}
-	if from.kind == object && f.steps <= maxSteps {
-		v.parts.fields = append(v.parts.fields, from.fields()...)
 	}
 	return v
 }

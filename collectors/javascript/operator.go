@@ -17,8 +17,10 @@ func (f *frame) conditional(e *js.CondExpr) Value {
 	switch reachOf(condition, true) {
 	case live:
 		f.overrule(condition.link, yes, no)
+		f.passOver(no, condition.link)
 		return f.choose(yes, no, condition.link)
 	case dead:
+		f.passOver(yes, condition.link)
 		return f.choose(no, yes, condition.link)
 	}
 	return merge(yes, no)
@@ -69,6 +71,7 @@ func either(a, b Value) Value {
 func (f *frame) binary(e *js.BinaryExpr) Value {
 	switch e.Op {
 	case js.NullishToken:
+		f.indexedAlike(e)
 		return f.orElse(f.operand(e.X), e.Y)
 	case js.OrToken:
 		return f.or(e)
@@ -105,6 +108,9 @@ func (f *frame) binary(e *js.BinaryExpr) Value {
 // orElse is `left ?? right`.
 func (f *frame) orElse(left Value, right js.IExpr) Value {
 	v := f.operand(right)
+	if call, is := right.(*js.CallExpr); is && v.kind == unknown && v.link == nil && !v.hasOptions() && left.has(unset) && left.link.takesValue() {
+		v = f.anyResult(call)
+	}
 	switch {
 	case left.has(unset) && (left.kind == unknown || left.isBlank()):
 		return f.fallback(left.link, v)
@@ -145,6 +151,7 @@ func (f *frame) and(e *js.BinaryExpr) Value {
 	case reach == live && left.link != nil && left.link.absent && right.kind == unknown && asksIfAbsent(e.Y):
 		return left // an override from outside the config is taken to be absent
 	case reach == dead && !right.has(unset):
+		f.passOver(right, left.link)
 		return left
 	case reach == maybe && reachOf(right, true) != dead:
 		return Value{}
@@ -219,4 +226,32 @@ func arithmetic(op js.TokenType, x, y Value) Value {
 		return numberOf(float64(int32(int64(x.number)) << (int64(y.number) & 31)))
 	}
 	return Value{}
+}
+
+// anyResult returns the values among which a small function chooses, whatever its arguments.
+func (f *frame) anyResult(call *js.CallExpr) Value {
+	name, isName := call.X.(*js.Var)
+	if !isName || f.isLocal(name) {
+		return Value{}
+	}
+	if d := f.declaration.lookup(name.Name()); d != nil && d.IsFunction && d.size <= converterSize && f.Value(d).hasOptions() {
+		return f.Value(d)
+	}
+	return Value{}
+}
+
+// indexedAlike records `section[name] ?? TABLE[name]`, where the table holds the default of each of the section's keys.
+func (f *frame) indexedAlike(e *js.BinaryExpr) {
+	last := e.X
+	if chain, is := last.(*js.BinaryExpr); is && chain.Op == js.NullishToken {
+		last = chain.Y
+	}
+	setting, isSetting := last.(*js.IndexExpr)
+	entry, isEntry := e.Y.(*js.IndexExpr)
+	if !isSetting || !isEntry || f.search == nil {
+		return
+	}
+	if section, table := f.operand(setting.X), f.operand(entry.X); section.has(unset) && table.kind == object && table.origin != nil && table.origin.Symbol != "" {
+		f.record(section.link, table, fact.FormFallback)
+	}
 }

@@ -22,6 +22,12 @@ type Reading struct {
 	In *Declaration
 }
 
+// Found is what a search finds.
+type Found struct {
+	Readings []Reading
+	Handoffs []Handoff
+}
+
 // Hints is what a search knows of the program's habits.
 type Hints struct {
 	// Sections returns the sections of the config that a variable or property of the given name may hold, in a declaration.
@@ -43,6 +49,8 @@ type search struct {
 	explicit *explicit
 	// asked holds the choices with which unset keys were compared.
 	asked []Reading
+	// handoffs holds the keys that were passed to code which was not followed.
+	handoffs []Handoff
 }
 
 // isID reports whether v is, or has as a field, one of the IDs.
@@ -92,7 +100,9 @@ func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
 		return // any string fits, so nothing shows that this one is of the key's kind
 	}
 	decoded, whole := v.Decoded()
-	if !key.TakesValue() || form != fact.FormComputed && (!whole || decoded != nil && !key.Accepts(decoded)) {
+	// A key that takes a duration, such as "24h", has its default in milliseconds.
+	isDuration := v.kind == number && key.Types&keytree.Text != 0 && v.origin != nil && strings.HasSuffix(v.origin.Symbol, "_MS")
+	if !key.TakesValue() || form != fact.FormComputed && (!whole || decoded != nil && !key.Accepts(decoded) && !isDuration) {
 		return
 	}
 	if form == fact.FormComputed && l.scale == 1 {
@@ -286,7 +296,8 @@ func (f *frame) exitWhenUnset(l *link, passed int) (Value, bool) {
 func (f *frame) resolve(l *link, taken, value Value) Value {
 	// Helpers pass "nothing" on. Only the key's own resolver means by it that there is no limit.
 	key := l.keys[0]
-	if taken.isNullish() && key.Types&keytree.Number != 0 && l.readIn == f.declaration && strings.HasSuffix(strings.ToLower(f.declaration.Name), strings.ToLower(key.Name())) {
+	isResolver := strings.HasSuffix(strings.ToLower(strings.TrimSuffix(f.declaration.Name, "Ms")), strings.ToLower(strings.TrimSuffix(key.Name(), "Ms")))
+	if taken.isNullish() && key.Types&keytree.Number != 0 && l.readIn == f.declaration && isResolver {
 		f.record(l, taken, fact.FormFallback)
 	}
 	resolved := f.fallback(l, taken)

@@ -32,7 +32,7 @@ func readings(source string) (found []string, err error) {
 			return []*keytree.Key{root}
 		}
 		return nil
-	}}) {
+	}}).Readings {
 		value, _ := json.Marshal(r.Value)
 		found = append(found, fmt.Sprintf("%s=%s %s", strings.TrimPrefix(r.Key.Path, "pump."), value, r.Form))
 	}
@@ -92,6 +92,11 @@ func defaultCases() []struct{ name, body, want string } {
 		{"the host's resolver", `return host.tanks.resolveSize(cfg, "left")`, `tanks.*.size=2 fallback; tanks.left.size=2 fallback`},
 		{"a copy of a section", `const v = Object.fromEntries(Object.entries(cfg.pump?.valve ?? {})); return v.limit ?? 6`, `valve.limit=6 fallback`},
 		{"started if set", `const v = cfg.pump?.valve; return v ? createValve(v) : void 0`, `valve=false section`},
+		{"a field that is left out", `const s = cfg.pump?.seconds; const { wait = 4 } = { ...s != null && { wait: s } }`, `seconds=4 fallback`},
+		{"a field that overrides", `const s = cfg.pump?.seconds; return { wait: 6, ...s ? { wait: s } : {} }`, `seconds=6 fallback`},
+		{"a table of a section's keys", `return cfg.pump?.valve?.[opts.name] ?? VALVE[opts.name]`, `valve.limit=8 fallback; valve.open=true fallback`},
+		{"a helper that chooses", `return cfg.pump?.seconds ?? secondsFor(opts.size)`, `seconds=[9,3] conditional`},
+		{"a duration", `const l = cfg.pump?.label; if (l) return parseDuration(l); return KEEP_MS`, `label=5000 fallback`},
 		{"always started", `return createValve(cfg.pump?.valve ?? {})`, `valve=true section`},
 
 		{"every choice is asked for", `const m = cfg.pump?.mode; return [m === "fast", m === "slow"]`, ``},
@@ -110,7 +115,9 @@ func defaultCases() []struct{ name, body, want string } {
 func TestDefaults(t *testing.T) {
 	const resolver = `function resolveSize(cfg, id) { return cfg.pump?.tanks?.[id]?.size ?? 2 }`
 	const helpers = `
-		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"], DEFAULT_SECONDS = 11, DEFAULT_LIMIT = null, MIN_SECONDS = 3;
+		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"], DEFAULT_SECONDS = 11, DEFAULT_LIMIT = null, MIN_SECONDS = 3, KEEP_MS = 5e3;
+		const VALVE = { open: true, limit: 8 };
+		function secondsFor(size) { if (size > 5) return 9; return 3 }
 		function modeOf(raw) { if (!raw) return; if (raw === "quick" || raw === "fast") return "fast" }
 		function defaultMode(channel) { return "slow" }
 		const SIZES = new Map([["left", 4]]);
@@ -132,7 +139,7 @@ func TestDefaults(t *testing.T) {
 
 func TestNullIsADefaultOnlyInTheKeysOwnResolver(t *testing.T) {
 	const body = "(cfg) { const s = cfg.pump?.seconds; if (!s) return null; return s }"
-	for name, want := range map[string]string{"resolveSeconds": "seconds=null fallback", "lookUp": ""} {
+	for name, want := range map[string]string{"resolveSeconds": "seconds=null fallback", "resolveSecondsMs": "seconds=null fallback", "lookUp": ""} {
 		if found, _ := readings("function " + name + body); strings.Join(found, "") != want {
 			t.Errorf("%s: got %q, want %q", name, found, want)
 		}

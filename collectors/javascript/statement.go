@@ -23,6 +23,8 @@ type frame struct {
 	branches   []branch
 	assumedSet []*keytree.Key
 	exits      []exit
+	// untaken is the last value that passOver was given, with the link of its test.
+	untaken Value
 	// testing is set within a condition.
 	testing bool
 }

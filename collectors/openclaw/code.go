@@ -12,15 +12,16 @@ import (
 	"observe/internal/fact"
 )
 
-// codeDefaults returns the values that the code takes for unset keys.
-func (r *release) codeDefaults() []fact.Default {
+// codeDefaults returns the values that the code takes for unset keys, and the keys that it passes out of sight.
+func (r *release) codeDefaults() ([]fact.Default, []javascript.Handoff) {
 	var entries []*javascript.Declaration
 	for _, d := range r.declarations {
 		if d.MentionsConfig && r.roleOf(d) != bystander {
 			entries = append(entries, d)
 		}
 	}
-	return r.asDefaults(r.program.Defaults(entries, javascript.Hints{Sections: newSections(r).guess, IDs: r.channels}))
+	found := r.program.Defaults(entries, javascript.Hints{Sections: newSections(r).guess, IDs: r.channels})
+	return r.asDefaults(found.Readings), found.Handoffs
 }
 
 // asDefaults keeps the readings that can be a default, one for each key in each function.
@@ -102,7 +103,7 @@ func inUnitOfKey(reading javascript.Reading) any {
 		if strings.HasSuffix(name, unit.word) {
 			return ms / unit.ms
 		}
-		if reading.Key.Types&keytree.Text != 0 && math.Mod(ms, unit.ms) == 0 {
+		if reading.Key.Types&keytree.Text != 0 && math.Mod(ms, unit.ms) == 0 && (ms != 864e5 || unit.letter != "d") { // one day is written as "24h"
 			return fmt.Sprintf("%.0f%s", ms/unit.ms, unit.letter)
 		}
 	}

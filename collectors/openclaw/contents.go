@@ -29,7 +29,6 @@ const (
 	code
 	document
 	manualPage
-	typeScript
 )
 
 func kindOf(name string) fileKind {
@@ -46,7 +45,7 @@ func kindOf(name string) fileKind {
 	case isManualPage(name):
 		return manualPage
 	case isPluginSource(name):
-		return typeScript
+		return code
 	case folders[0] != "dist" || extension != ".js" && extension != ".mjs":
 		return ignored
 	}
@@ -89,13 +88,25 @@ func newContents() *contents {
 		c.parsers.Go(func() {
 			var splitter javascript.Splitter
 			for file := range c.queue {
-				file.module, file.err = splitter.Module(file.name, sourceOf(file.name), file.text, file.thorough)
+				file.module, file.err = file.index(&splitter)
 				c.reuse(file.text)
 				file.text = nil
 			}
 		})
 	}
 	return c
+}
+
+func (f *sourceFile) index(splitter *javascript.Splitter) (*javascript.Module, error) {
+	if !isPluginSource(f.name) {
+		return splitter.Module(f.name, sourceOf(f.name), f.text, f.thorough)
+	}
+	text, err := withoutTypes(f.text)
+	if err != nil {
+		return nil, err
+	}
+	// TypeScript imports a file by the name that it will have.
+	return splitter.Module(strings.TrimSuffix(f.name, ".ts")+".js", f.name, text, false)
 }
 
 // sourceOf returns the source file of code that no comment gives one. Unless a bundler
@@ -130,10 +141,6 @@ func (c *contents) add(name string, size int64, from io.Reader) error {
 	if kind == manualPage {
 		defer c.reuse(text)
 		text = passagesAboutDefaults(text)
-	}
-	if kind == typeScript {
-		defer c.reuse(text)
-		text = linesWithDefaults(text)
 	}
 	if kind != code {
 		c.documents[name] = bytes.TrimPrefix(text, []byte("\ufeff"))
@@ -183,7 +190,7 @@ func (c *contents) parsed() ([]*javascript.Module, error) {
 	c.parsers.Wait()
 	slices.SortFunc(c.files, func(a, b *sourceFile) int { return strings.Compare(a.name, b.name) })
 	var modules []*javascript.Module
-	for _, file := range c.files {
+	for _, file := range withoutBuiltSources(c.files) {
 		if file.err != nil {
 			return nil, fmt.Errorf("parse %q: %w", file.name, file.err)
 		}

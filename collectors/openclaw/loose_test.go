@@ -11,9 +11,11 @@ import (
 
 func TestDefaultsThatCannotBeFollowed(t *testing.T) {
 	files := inventedPackage()
-	files["extensions/mill/"+manifestName] = `{"id": "mill", "channels": ["mill"], "configSchema": {"properties": {"grind": {"type": "boolean"}, "turns": {"type": "integer"}}}}`
-	files["extensions/mill/config.ts"] = "const grind: boolean = cfg.grind !== false;\n  turns: z.number().default(1_000),\nlet a = account.config.tone ?? \"soft\";\nlet b = reply.size ?? 3;\n"
-	files["extensions/mill/config.test.ts"] = "const grind = cfg.grind === true;\n"
+	files["dist/hose.js"] = `const DEFAULT_HOSE = { reach: 7 };
+		function startPump(cfg) { return new Hose({ metres: cfg.pump?.hoseMaxMetres }) }
+		class Hose { constructor(opts) { unroll({ reach: opts.metres, config: opts.config }) } }
+		function unroll(params) { ` + strings.Repeat("wait(a, b);", 300) + `return params.reach ?? DEFAULT_HOSE.reach }`
+	files["dist/limits-B2.mjs"] = strings.Replace(files["dist/limits-B2.mjs"], "DEFAULT_PUMP_HOSE_MAX_METRES", "UNUSED", 1)
 	files["dist/extensions/well/"+manifestName] = `{"id": "well", "configSchema": {"properties": {"rope": {"properties": {"colour": {"type": "string"}}}}}}`
 	files["dist/extensions/well/index.js"] = "const DEFAULT_WELL_COLOUR = \"tan\", WELL_DEFAULT_MODEL = \"deep-2\";\n"
 	files["docs/providers/well.md"] = "| Setting | Key | Default |\n|---|---|---|\n| Model | `plugins.entries.phone.config.voices.well.model` | `deep-2` |\n"
@@ -23,9 +25,7 @@ func TestDefaultsThatCannotBeFollowed(t *testing.T) {
 	}
 	got := slices.DeleteFunc(describe(d.Values), func(line string) bool { return !strings.HasPrefix(line, "by_name") })
 	if diff := cmp.Diff([]string{
-		`by_name channels.mill.tone "soft" extensions/mill/config.ts`,
-		`by_name plugins.entries.mill.config.grind true extensions/mill/config.ts`,
-		`by_name plugins.entries.mill.config.turns 1000 extensions/mill/config.ts`,
+		`by_name pump.hoseMaxMetres 7 src/hose.ts DEFAULT_HOSE.reach`,
 		`by_name plugins.entries.phone.config.voices.well.model "deep-2" extensions/well/index.ts WELL_DEFAULT_MODEL`,
 		`by_name plugins.entries.well.config.rope.colour "tan" extensions/well/index.ts DEFAULT_WELL_COLOUR`,
 	}, got); diff != "" {

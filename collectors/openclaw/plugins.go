@@ -25,6 +25,8 @@ type plugin struct {
 	FormerIDs []string `json:"legacyPluginIds"`
 	// ChannelConfigs holds each channel's schema and uiHints.
 	ChannelConfigs map[string]any `json:"channelConfigs"`
+	// Understanding says, by provider, how it reads media.
+	Understanding map[string]any `json:"mediaUnderstandingProviderMetadata"`
 
 	file string // in the repository
 }

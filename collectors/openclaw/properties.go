@@ -16,7 +16,7 @@ import (
 
 // givesValue reports whether a reading says what the gateway takes for a key.
 func givesValue(d fact.Default) bool {
-	return d.Form != fact.FormComputed && d.Form != fact.FormTemplate && d.Form != fact.FormConditional && d.Form != fact.FormSection
+	return d.Form != fact.FormComputed && d.Form != fact.FormTemplate && d.Form != fact.FormConditional && d.Form != fact.FormSection && d.Form != fact.FormProvider
 }
 
 // rareProperty is the most functions that may read a property for its name alone to point to a key.
@@ -46,34 +46,35 @@ type candidate struct {
 }
 
 // defaults returns the defaults of the keys for which read has none. The programs share the work.
-func (p *properties) defaults(read []fact.Default, programs ...*javascript.Program) []fact.Default {
+func (p *properties) defaults(read []fact.Default, handoffs []javascript.Handoff, programs ...*javascript.Program) []fact.Default {
 	for _, d := range read {
 		if givesValue(d) {
 			delete(p.wanted, p.keys.Find(d.Key))
 		}
 	}
-	readings := make([][]javascript.Reading, len(programs))
+	readings, passed := make([][]javascript.Reading, len(programs)), make([][]javascript.Handoff, len(programs))
 	var searches tasks
 	for i, program := range programs {
 		searches.Go(func() {
 			for _, c := range p.candidates {
 				if c.function.Fingerprint>>32%uint64(len(programs)) == uint64(i) {
-					readings[i] = append(readings[i], p.readingsIn(c, program)...)
+					found := p.search(c, program)
+					readings[i], passed[i] = append(readings[i], found.Readings...), append(passed[i], found.Handoffs...)
 				}
 			}
 		})
 	}
 	searches.Wait()
-	found := p.asDefaults(slices.Concat(readings...))
+	found := p.asDefaults(append(slices.Concat(readings...), p.followHandoffs(append(handoffs, slices.Concat(passed...)...), programs[0])...))
 	for i := range found {
 		found[i].Form = fact.FormByName
 	}
 	return found
 }
 
-// readingsIn evaluates a function with its properties taken for keys. The names must
+// search evaluates a function with its properties taken for keys. The names must
 // leave little doubt, unless the help or the manual states the same value.
-func (p *properties) readingsIn(c candidate, program *javascript.Program) []javascript.Reading {
+func (p *properties) search(c candidate, program *javascript.Program) javascript.Found {
 	d, matches, named := c.function, c.matches, map[string][]*keytree.Key{}
 	for name, m := range matches {
 		if keys := slices.DeleteFunc(slices.Clone(m.keys), func(k *keytree.Key) bool { return !p.wanted[k] }); len(keys) > 0 {
@@ -81,11 +82,13 @@ func (p *properties) readingsIn(c candidate, program *javascript.Program) []java
 		}
 	}
 	if len(named) == 0 {
-		return nil
+		return javascript.Found{}
 	}
-	return slices.DeleteFunc(program.DefaultsByName(d, named), func(reading javascript.Reading) bool {
+	found := program.DefaultsByName(d, named)
+	found.Handoffs = slices.DeleteFunc(found.Handoffs, func(h javascript.Handoff) bool { return !matches[h.Key.Name()].isPlain(h.Key) })
+	found.Readings = slices.DeleteFunc(found.Readings, func(reading javascript.Reading) bool {
 		m, value := matches[reading.Key.Name()], encode(inUnitOfKey(reading))
-		if !slices.Contains(named[reading.Key.Name()], reading.Key) || reading.Value == nil || reading.Form == fact.FormConditional || reading.Form == fact.FormSection {
+		if !slices.Contains(named[reading.Key.Name()], reading.Key) || isVague(reading) {
 			return true
 		}
 		if slices.ContainsFunc(p.stated[reading.Key.Path], func(d fact.Default) bool { return bytes.Equal(d.Value, value) }) {
@@ -95,6 +98,7 @@ func (p *properties) readingsIn(c candidate, program *javascript.Program) []java
 		isElsewhere := reading.Origin.Symbol == "" && reading.Origin.In != d
 		return isNothing || isElsewhere || reading.Form == fact.FormGuard || !m.bearsOut(reading)
 	})
+	return found
 }
 
 // match is a guess that a property stands for a key, with the grounds for it.
@@ -129,6 +133,11 @@ func (m match) bearsOut(reading javascript.Reading) bool {
 	return m.isRare && m.isOnly && (m.isOwn || isChoice || len(wordsOf(reading.Key.Name())) > 2)
 }
 
+// isPlain reports whether the names leave no doubt that a property is the key, whatever value it is given.
+func (m match) isPlain(k *keytree.Key) bool {
+	return m.inObject || m.isRare && m.isOnly && (m.isOwn || len(wordsOf(k.Name())) > 2)
+}
+
 func (r *release) newProperties(stated []fact.Default) *properties {
 	p := &properties{
 		release: r, families: map[[2]string][]match{}, wanted: map[*keytree.Key]bool{}, stated: map[string][]fact.Default{},
@@ -137,13 +146,18 @@ func (r *release) newProperties(stated []fact.Default) *properties {
 	p.want(stated)
 	p.findReaders()
 	for _, d := range r.declarations {
-		if d.IsFunction && r.roleOf(d) == gateway {
+		if hasCode(d) && r.roleOf(d) == gateway {
 			if matches := p.matchesIn(d); len(matches) > 0 {
 				p.candidates = append(p.candidates, candidate{d, matches})
 			}
 		}
 	}
 	return p
+}
+
+// hasCode reports whether a declaration is a function, or holds some as a class or an object does.
+func hasCode(d *javascript.Declaration) bool {
+	return d.IsFunction || strings.Contains(d.Text, "return ")
 }
 
 // want notes the keys whose schema has no default.
@@ -175,7 +189,7 @@ func (p *properties) findReaders() {
 		return is
 	}
 	for _, d := range p.declarations {
-		if !d.IsFunction {
+		if !hasCode(d) {
 			continue
 		}
 		var found []property

@@ -105,10 +105,11 @@ func (r *release) defaults() (fact.Defaults, error) {
 	}
 	// The search of the code takes as long as all the rest, so the two go side by side. It adds keys, and needs its own.
 	var read []fact.Default
+	var handoffs []javascript.Handoff
 	var beside tasks
 	searcher := *r
 	searcher.program, searcher.keys = r.program.Fork(), r.keys.Clone()
-	beside.Go(func() { read = searcher.codeDefaults() })
+	beside.Go(func() { read, handoffs = searcher.codeDefaults() })
 	d.Renames, d.Settings = r.renames(), r.settingsRules(plugins)
 	r.program.Forget() // the schemas are large
 	stated, constants, named := slices.Concat(r.statedDefaults(), r.manualDefaults()), r.constants(), r.namedDefaults()
@@ -121,10 +122,9 @@ func (r *release) defaults() (fact.Defaults, error) {
 	})
 	read = r.withChannelFields(slices.Concat(named, read), fields)
 	read = append(read, r.matchByName(d.Keys, read, stated)...)
-	read = append(read, properties.defaults(read, r.program, searcher.program)...)
-	read = append(read, r.typeScriptDefaults(plugins)...)
+	read = append(read, properties.defaults(read, handoffs, r.program, searcher.program)...)
 	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
-	d.Values = slices.Concat(read, stated, r.pluginSwitches(plugins), constants)
+	d.Values = slices.Concat(read, stated, r.pluginSwitches(plugins), r.providerModels(plugins), constants)
 	d.Parts, d.Choices = r.parts(plugins, d.Values), r.choices(d.Values)
 	d.Explicit = r.explicitValues(d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)

@@ -88,6 +88,8 @@ func (s *sections) candidates(name, stem, owner string) []*keytree.Key {
 	switch {
 	case name == "cfg":
 		return []*keytree.Key{s.root}
+	case name == "agentCfg" && s.root.Find("agents.defaults") != nil:
+		return []*keytree.Key{s.root.Find("agents.defaults")}
 	case slices.Contains([]string{"plugin", "account", "channel", "merged"}, stem):
 		return own
 	case len(owned) > 0:

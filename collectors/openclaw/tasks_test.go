@@ -13,5 +13,5 @@ func TestAPanicInASearchReachesItsCaller(t *testing.T) {
 		}
 	}()
 	broken := &properties{release: newRelease(nil, nil), candidates: []candidate{{function: nil}}}
-	broken.defaults(nil, javascript.NewProgram(nil))
+	broken.defaults(nil, nil, javascript.NewProgram(nil))
 }

@@ -14,8 +14,8 @@ import (
 	"observe/internal/fact"
 )
 
-// inScript finds a top-level constant of JavaScript or TypeScript. There is no parser of
-// TypeScript at hand, so the declarations are cut out and their types are dropped.
+// inScript finds a top-level constant of JavaScript or TypeScript. The rest of the file
+// need not parse, as the declarations are cut out one by one and their types are dropped.
 func inScript(text []byte, name string) (json.RawMessage, int, error) {
 	root, _, _ := strings.Cut(name, ".")
 	var plain bytes.Buffer

@@ -85,6 +85,7 @@ const (
 	FormComputed    Form = "computed"    // the code works out a value as it runs; Value is null and means nothing
 	FormConditional Form = "conditional" // the code picks one as it runs; Value lists the options, or is a range such as "2..8"
 	FormSection     Form = "section"     // whether the function in Symbol starts a feature whose whole section is unset
+	FormProvider    Form = "provider"    // the model that the provider in Plugin takes; In is its kind
 	FormByName      Form = "by_name"     // a fallback or comparison that is tied to the key by names alone
 	FormSchema      Form = "schema"      // declared in a schema or a plugin's manifest
 	FormHelp        Form = "help"        // stated in the key's help text, which can lag behind the code

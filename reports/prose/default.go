@@ -19,12 +19,13 @@ func (w Writer) wordDefault(f finding.Finding) Wording {
 		said.Text, said.Old, said.New = said.Key+": "+edits, "", ""
 	}
 	for _, remark := range []struct {
-		applies     bool
-		id, version string
+		applies  bool
+		id, name string
 	}{
 		{f.SetByUser, "set", ""},
 		{!f.AffectsMe && !f.SetByUser, "unused", ""},
 		{d.Direction != "", string(d.Direction), ""},
+		{d.OnlyWith != "", "only_with", d.OnlyWith},
 		{d.NoKey, "no_key", ""},
 		{d.Retired, "retired", ""},
 		{d.Form == fact.FormTemplate, "template", ""},
@@ -35,7 +36,7 @@ func (w Writer) wordDefault(f finding.Finding) Wording {
 		{d.Notes == flip.Announced || d.Notes == flip.NotInNotes, string(d.Notes), ""},
 	} {
 		if remark.applies {
-			said.Remarks = append(said.Remarks, w.Remark(remark.id, i18n.With{"Version": w.Text(remark.version)}))
+			said.Remarks = append(said.Remarks, w.Remark(remark.id, i18n.With{"Name": w.Text(remark.name)}))
 		}
 	}
 	if f.AffectsMe {
@@ -49,7 +50,7 @@ func (w Writer) Placing(p *snapshot.Project, f flip.Flip) []Remark {
 	var remarks []Remark
 	add := func(applies bool, id string, tag *string) {
 		if applies && tag != nil {
-			remarks = append(remarks, w.Remark(id, i18n.With{"Version": w.Text(p.Release(*tag).Name)}))
+			remarks = append(remarks, w.Remark(id, i18n.With{"Name": w.Text(p.Release(*tag).Name)}))
 		}
 	}
 	add(!f.Exact, "first_beta", f.FirstBeta)
