@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 )
 
 // builtin evaluates a call of a function that the program does not declare, such as Math.max.
@@ -145,11 +145,11 @@ func (f *frame) join(items Value, arguments []Value) Value {
 }
 
 // construct evaluates `new`: a Set is taken for the list of its items, and a Map for an object.
-func (f *frame) construct(e *js.NewExpr) Value {
+func (f *frame) construct(e syntax.Node) Value {
 	defer f.unwind(len(f.operands))
-	arguments := f.arguments(e.Args)
-	f.handedOff(calleeName(e.X), arguments)
-	switch name := calleeName(e.X); {
+	arguments := f.arguments(e)
+	f.handedOff(calleeName(e.First()), arguments)
+	switch name := calleeName(e.First()); {
 	case len(arguments) != 1:
 	case name == "Set":
 		return arguments[0]

@@ -4,69 +4,46 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 )
 
-// function is a function's code. A top-level one is parsed when it is first called.
+// function is a function's code. A top-level one has none until it is called.
 type function struct {
 	declaration *Declaration
 	origin      *Origin // of its literals
-	params      *js.Params
-	body        *js.BlockStmt
+	code        syntax.Node
 	// variables are those that a nested function can see, and general is what it returns for unknown arguments.
-	variables *variables
+	variables []variable
 	general   Value
 }
 
-func asFunction(e js.IExpr) *function {
-	switch e := e.(type) {
-	case *js.FuncDecl:
-		return &function{params: &e.Params, body: &e.Body}
-	case *js.ArrowFunc:
-		return &function{params: &e.Params, body: &e.Body}
-	case *js.MethodDecl:
-		return &function{params: &e.Params, body: &e.Body}
-	case *js.GroupExpr:
-		return asFunction(e.X)
-	}
-	return nil
-}
-
 func (p *Program) function(d *Declaration) *function {
-	fn := asFunction(p.definition(d).value)
-	if fn == nil { // it does not parse, which Err reports
-		fn = &function{params: &js.Params{}, body: &js.BlockStmt{}}
-	}
-	fn.declaration = d
-	return fn
+	return &function{declaration: d, code: p.tree(d).Root()}
 }
 
-func (p *Program) callable(d *Declaration) Value {
-	if p.callables[d] == nil {
-		p.callables[d] = &parts{function: &function{declaration: d}}
-	}
-	return Value{kind: callable, parts: p.callables[d]}
-}
+func callableOf(fn *function) Value { return Value{kind: callable, parts: &parts{function: fn}} }
 
 // run evaluates a function's body. With nil arguments, nothing is known of them but their names.
 func (p *Program) run(fn *function, arguments []Value, callDepth int) Value {
+	if fn.code.Kind() != syntax.Function { // it does not parse, which Err reports
+		return Value{kind: undefined}
+	}
 	if fn.origin == nil {
 		fn.origin = &Origin{In: fn.declaration, Function: fn.declaration.Name}
 	}
-	f := p.newFrame(fn.declaration, fn.origin)
-	if f.callDepth = callDepth; fn.variables != nil {
-		f.variables = fn.variables
-	}
-	for i, param := range fn.params.List {
+	f := p.newFrame(fn, callDepth)
+	i := 0
+	for param := range fn.code.First().Children() {
 		var v Value
 		if i < len(arguments) {
 			v = arguments[i]
 		} else if arguments != nil {
 			v.kind = undefined
 		}
-		f.bindElement(param, v)
+		f.bind(param, v)
+		i++
 	}
-	f.block(fn.body.List)
+	f.exec(fn.code.Second())
 	f.leave(Value{kind: undefined})
 	result := f.result()
 	p.spareFrames = append(p.spareFrames, f)
@@ -74,23 +51,23 @@ func (p *Program) run(fn *function, arguments []Value, callDepth int) Value {
 }
 
 // closure evaluates a nested function where it is defined, as its callers may be out of sight.
-func (f *frame) closure(fn *function) Value {
-	fn.declaration, fn.variables = f.declaration, f.variables
-	if f.variables == f.own {
-		f.own = nil
+func (f *frame) closure(code syntax.Node) Value {
+	fn := &function{declaration: f.declaration, code: code, variables: f.variables}
+	if f.ownsVariables {
+		f.room = nil
 	}
 	if f.search != nil {
 		fn.general = f.run(fn, nil, f.callDepth)
 	}
-	return Value{kind: callable, parts: &parts{function: fn}}
+	return callableOf(fn)
 }
 
-func calleeName(callee js.IExpr) string {
-	switch callee := callee.(type) {
-	case *js.Var:
-		return baseName(parsedText(callee.Name()))
-	case *js.DotExpr:
-		return nameOf(callee.Y)
+func calleeName(callee syntax.Node) string {
+	switch callee.Kind() {
+	case syntax.Variable:
+		return baseName(callee.Text())
+	case syntax.Member:
+		return callee.Text()
 	}
 	return ""
 }
@@ -106,26 +83,22 @@ func (p *Program) reserve(n int) []Value {
 
 func (p *Program) unwind(height int) { p.operands = p.operands[:height] }
 
-func (f *frame) arguments(args *js.Args) []Value {
-	if args == nil {
-		return nil
-	}
-	values := f.reserve(len(args.List))
-	for i, arg := range args.List {
-		if values[i] = f.operand(arg.Value); arg.Rest {
-			values[i] = Value{}
-		}
+// arguments evaluates those of a call or of `new`.
+func (f *frame) arguments(e syntax.Node) []Value {
+	values := f.reserve(e.Count() - 1)[:0]
+	for argument := range e.ChildrenAfter(1) {
+		values = append(values, f.operand(argument))
 	}
 	return values
 }
 
 // argumentsOf evaluates a call's arguments. The zero in Math.max(key ?? 0, 180) is no default: it only lets the floor win.
-func (f *frame) argumentsOf(callee string, e *js.CallExpr) []Value {
+func (f *frame) argumentsOf(callee string, e syntax.Node) []Value {
 	if f.search == nil || callee != "max" {
-		return f.arguments(&e.Args)
+		return f.arguments(e)
 	}
 	start := len(f.search.readings)
-	arguments := f.arguments(&e.Args)
+	arguments := f.arguments(e)
 	if slices.ContainsFunc(arguments, func(v Value) bool { return v.kind == number && v.number > 1 }) {
 		kept := slices.DeleteFunc(f.search.readings[start:], func(r Reading) bool { return r.In == f.declaration && r.Value == any(0.0) })
 		f.search.readings = f.search.readings[:start+len(kept)]
@@ -133,17 +106,17 @@ func (f *frame) argumentsOf(callee string, e *js.CallExpr) []Value {
 	return arguments
 }
 
-func (f *frame) evalCall(e *js.CallExpr) Value {
+func (f *frame) evalCall(e syntax.Node) Value {
 	defer f.unwind(len(f.operands))
 	var receiver, callee Value
-	name, owner := calleeName(e.X), ""
-	dot, isMethod := e.X.(*js.DotExpr)
+	target := e.First()
+	name, owner, isMethod := calleeName(target), "", target.Kind() == syntax.Member
 	if isMethod {
-		if receiver, owner = f.operand(dot.X), calleeName(dot.X); receiver.kind == object {
+		if receiver, owner = f.operand(target.First()), calleeName(target.First()); receiver.kind == object {
 			callee, _ = receiver.field(name)
 		}
 	} else {
-		callee = f.operand(e.X)
+		callee = f.operand(target)
 	}
 	arguments := f.argumentsOf(name, e)
 	f.startedAlways(name, arguments)
@@ -161,7 +134,7 @@ func (f *frame) evalCall(e *js.CallExpr) Value {
 	case isMethod && f.search != nil && f.resolvers[name] != nil && slices.ContainsFunc(arguments, Value.holdsRoot):
 		// A plugin reaches the host's functions through an object that it is handed as it starts.
 		return f.callOrConvert(&function{declaration: f.resolvers[name]}, name, arguments)
-	case owner == "z" || !isMethod && !f.isLocal(e.X):
+	case owner == "z" || !isMethod && f.local(target) == nil:
 		if v, is := f.zod(name, arguments); is {
 			return v
 		}

@@ -1,16 +1,12 @@
 package javascript
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"hash/maphash"
-	"regexp"
 	"slices"
-	"unsafe"
+	"sync/atomic"
 
-	"github.com/tdewolff/parse/v2"
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 )
 
 // Declaration is a top-level function, class or variable.
@@ -35,6 +31,7 @@ type Declaration struct {
 
 	size   int32 // in names and literals, which layout does not change
 	module *Module
+	parsed atomic.Pointer[syntax.Tree]
 	// usedAs holds the hash of the name by which it knows each of Uses, and ownName that of its own.
 	usedAs  []uint64
 	ownName uint64
@@ -43,8 +40,8 @@ type Declaration struct {
 var seed = maphash.MakeSeed()
 
 // lookup returns the declaration that a name means in d, or nil if that has no text.
-func (d *Declaration) lookup(name []byte) *Declaration {
-	hash := maphash.Bytes(seed, name)
+func (d *Declaration) lookup(name string) *Declaration {
+	hash := maphash.String(seed, name)
 	if hash == d.ownName {
 		return d
 	}
@@ -54,62 +51,30 @@ func (d *Declaration) lookup(name []byte) *Declaration {
 	return nil
 }
 
-// definition is what a top-level name is given.
-type definition struct {
-	value   js.IExpr
-	mutable bool
-}
-
-// definition parses a declaration, and notes the first that does not parse.
-func (p *Program) definition(d *Declaration) definition {
-	found, err := p.ahead.definition, p.ahead.err
+// tree returns a declaration's syntax, and notes the first that does not parse.
+func (p *Program) tree(d *Declaration) *syntax.Tree {
+	tree, err := p.ahead.tree, p.ahead.err
 	if p.ahead.declaration != d {
-		found, err = d.parse()
+		tree, err = d.parse()
 	}
 	if err != nil && p.err == nil {
-		p.err = fmt.Errorf("parse %q: in %s, %w", d.module.Path, d.Name, describe(err))
+		p.err = fmt.Errorf("parse %q: in %s, %w", d.module.Path, d.Name, err)
 	}
-	return found
-}
-
-func (d *Declaration) parse() (_ definition, err error) {
-	defer failOnPanic(&err)
-	tree, err := parseText(append(make([]byte, 0, len(d.Text)+1), d.Text...)) // the parser appends a byte
 	if err != nil {
-		return definition{}, err
+		tree, _ = syntax.Parse("") // it has no error
 	}
-	for _, statement := range tree.List {
-		switch statement := statement.(type) {
-		case *js.ExportStmt:
-			return definition{value: statement.Decl}, nil
-		case *js.VarDecl:
-			return definition{statement.List[0].Default, statement.TokenType == js.LetToken}, nil
-		case js.IExpr: // a function or a class
-			return definition{value: statement}, nil
-		}
-	}
-	return definition{}, nil
+	return tree
 }
 
-// parseText parses statements. The parser does not know `using`, which binds a name as const does.
-func parseText(text []byte) (*js.AST, error) {
-	input := parse.NewInputBytes(text)
-	tree, err := js.Parse(input, js.Options{})
-	input.Restore()
-	if err != nil && bytes.Contains(text, []byte("using ")) {
-		using := regexp.MustCompile(`\b(?:await )?using( [\w$]+(?: ?=| of\b))`)
-		return js.Parse(parse.NewInputBytes(using.ReplaceAll(text, []byte("const$1"))), js.Options{})
+// parse keeps the tree of a function that is small enough to be followed. The others are seldom needed twice.
+func (d *Declaration) parse() (_ *syntax.Tree, err error) {
+	defer failOnPanic(&err)
+	if tree := d.parsed.Load(); tree != nil {
+		return tree, nil
+	}
+	tree, err := syntax.Parse(d.Text)
+	if d.IsFunction && d.size <= resolverSize {
+		d.parsed.Store(tree)
 	}
 	return tree, err
 }
-
-// describe drops the excerpt of the code from a parser's error.
-func describe(err error) error {
-	if syntax, is := errors.AsType[*parse.Error](err); is {
-		return fmt.Errorf("line %d: %.200s", syntax.Line, syntax.Message)
-	}
-	return err
-}
-
-// parsedText returns a part of a syntax tree as a string. Nothing writes to a parsed text, so it need not be copied, which would be a tenth of all allocations.
-func parsedText(part []byte) string { return unsafe.String(unsafe.SliceData(part), len(part)) }

@@ -9,8 +9,16 @@ import (
 
 // found is a declaration that does not have its strings yet.
 type found struct {
-	Declaration
+	summary
+	file               string
 	tokens, name, text span
+}
+
+// summary is what a declaration's tokens say of it.
+type summary struct {
+	isFunction, mentionsConfig bool
+	fingerprint                uint64
+	size                       int32
 }
 
 // declare adds a declaration, whose text is the given tokens after a keyword.
@@ -18,11 +26,11 @@ func (s *Splitter) declare(name []byte, keyword string, tokens span, isFunction 
 	if tokens.from >= tokens.to {
 		return
 	}
-	f := found{Declaration: Declaration{File: s.file, IsFunction: isFunction, module: s.module}, tokens: tokens, name: keep(&s.names, "", name)}
+	f := found{summary: summary{isFunction: isFunction}, file: s.file, tokens: tokens, name: keep(&s.names, "", name)}
 	text := s.source[s.tokens[tokens.from].start:s.tokens[tokens.to-1].end]
 	isClass := s.isWord(tokens.from, "class") || s.isWord(tokens.from+2, "class")
-	mayConvert := s.describe(&f.Declaration, tokens) && !s.isWord(tokens.from, "async")
-	if f.MentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || mayDescribeConfig(string(name), text)) {
+	mayConvert := s.describe(&f.summary, tokens) && !s.isWord(tokens.from, "async")
+	if f.mentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || mayDescribeConfig(string(name), text)) {
 		f.text = keep(&s.texts, keyword, text)
 	}
 	s.found = append(s.found, f)
@@ -57,7 +65,7 @@ func (s *Splitter) finish() {
 	}
 	for i, f := range s.found {
 		d, name := &all[i], names[f.name.from:f.name.to]
-		*d = f.Declaration
+		d.File, d.IsFunction, d.MentionsConfig, d.Fingerprint, d.size, d.module = f.file, f.isFunction, f.mentionsConfig, f.fingerprint, f.size, m
 		d.Name, d.Text = baseName(name), texts[f.text.from:f.text.to]
 		m.Declarations[i], s.numbers[maphash.String(seed, name)] = d, int32(i)
 	}
@@ -80,7 +88,7 @@ func mayDescribeConfig(name string, text []byte) bool {
 
 // describe gives a declaration what its tokens say of it, and reports whether it
 // could be a function that checks or converts a key's value.
-func (s *Splitter) describe(d *Declaration, tokens span) (mayConvert bool) {
+func (s *Splitter) describe(d *summary, tokens span) (mayConvert bool) {
 	for _, t := range s.tokens[tokens.from:tokens.to] {
 		text := s.source[t.start:t.end]
 		switch t.kind {
@@ -88,14 +96,14 @@ func (s *Splitter) describe(d *Declaration, tokens span) (mayConvert bool) {
 			if text[len(text)-1] <= '9' {
 				text = baseName(text)
 			}
-			d.MentionsConfig = d.MentionsConfig || namesConfig(text)
+			d.mentionsConfig = d.mentionsConfig || namesConfig(text)
 			mayConvert = mayConvert || string(text) == "return"
-			d.Fingerprint = mix(d.Fingerprint, uint64(len(text))<<24|uint64(text[0])<<16|uint64(text[len(text)/2])<<8|uint64(text[len(text)-1]))
+			d.fingerprint = mix(d.fingerprint, uint64(len(text))<<24|uint64(text[0])<<16|uint64(text[len(text)/2])<<8|uint64(text[len(text)-1]))
 		case stringToken, templateToken, numberToken:
 			for _, c := range bytes.Trim(text[:min(len(text), 64)], "\"'`") {
-				d.Fingerprint = mix(d.Fingerprint, uint64(c))
+				d.fingerprint = mix(d.fingerprint, uint64(c))
 			}
-			if !d.IsFunction { // a catalogue may be JSON in a few long strings
+			if !d.isFunction { // a catalogue may be JSON in a few long strings
 				d.size += int32(len(text) / 128)
 			}
 		case arrowToken:

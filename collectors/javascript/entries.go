@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"observe/collectors/javascript/syntax"
+
 	"observe/collectors/keytree"
 )
 
@@ -22,8 +24,8 @@ func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
 	go func() {
 		defer close(parsed)
 		for _, d := range readers {
-			found, err := d.parse()
-			parsed <- parsedAhead{d, found, err}
+			tree, err := d.parse()
+			parsed <- parsedAhead{d, tree, err}
 		}
 	}()
 	for p.ahead = range parsed {
@@ -39,7 +41,7 @@ func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
 
 type parsedAhead struct {
 	declaration *Declaration
-	definition  definition
+	tree        *syntax.Tree
 	err         error
 }
 

@@ -4,6 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+
+	"observe/collectors/javascript/syntax"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -43,11 +46,14 @@ func (p *Program) TakenForDefault(d *Declaration, key *keytree.Key, byDefault st
 	candidates := slices.Clone(key.Choices)
 	if key.Types&keytree.Text != 0 {
 		candidates = append(candidates, "any-other")
-		walk(fn.body, func(e *js.BinaryExpr) {
-			if word, is := stringIn(e.Y); is && isEquality(e) && !slices.Contains(candidates, word) {
+		for e := range fn.code.All() {
+			if !isEquality(e) {
+				continue
+			}
+			if word, is := stringIn(e.Second()); is && !slices.Contains(candidates, word) {
 				candidates = append(candidates, word)
 			}
-		})
+		}
 	}
 	candidates = slices.DeleteFunc(candidates, func(word string) bool { return word == byDefault })
 	// The places that count hold the default while the key is unset, and the user's own value for some other.
@@ -73,9 +79,9 @@ func (p *Program) TakenForDefault(d *Declaration, key *keytree.Key, byDefault st
 	return replaced, kept
 }
 
-// place is a variable of a function or, with none, its result; field is a dotted path into that.
+// place is a variable of a function by its number or, with -1, its result; field is a dotted path into that.
 type place struct {
-	variable *js.Var
+	variable int
 	field    string
 }
 
@@ -83,7 +89,7 @@ type place struct {
 func (p *Program) outcomes(fn *function, set *explicit) map[place]string {
 	p.search.explicit, p.search.readings, p.steps = set, nil, 0
 	seen := *fn
-	seen.variables = &variables{}
+	seen.variables = make([]variable, fn.code.Tree.Variables+1)
 	found := map[place]string{}
 	var note func(at place, v Value, depth int)
 	note = func(at place, v Value, depth int) {
@@ -95,16 +101,16 @@ func (p *Program) outcomes(fn *function, set *explicit) map[place]string {
 			}
 		}
 	}
-	note(place{}, p.run(&seen, nil, 0), 2)
-	for i, name := range seen.variables.names {
-		note(place{variable: name}, seen.variables.values[i].value, 0)
+	note(place{variable: -1}, p.run(&seen, nil, 0), 2)
+	for i, v := range seen.variables {
+		note(place{variable: i}, v.value, 0)
 	}
 	return found
 }
 
 // Fallback is code of the form `object.property ?? "value"`.
 type Fallback struct {
-	// Object is the source text before the property.
+	// Object holds the names before the property.
 	Object, Property, Value string
 	// Other is set when the code takes Value only in a special case, and Other in the rest.
 	Other string
@@ -114,89 +120,66 @@ type Fallback struct {
 
 // Fallbacks returns the fallbacks to a string that are written in a declaration.
 func (p *Program) Fallbacks(d *Declaration) (found []Fallback) {
-	body := p.definition(d).value
-	if body == nil {
-		return nil
-	}
 	tested := map[Fallback]bool{}
-	walk(body, func(e *js.BinaryExpr) {
-		read, isProperty := firstOperand(e).(*js.DotExpr)
-		if !isProperty {
-			return
+	for e := range p.tree(d).Root().All() {
+		if e.Kind() != syntax.Binary || firstOperand(e).Kind() != syntax.Member {
+			continue
 		}
 		with := func(value, other string) Fallback {
-			return Fallback{Object: read.X.String(), Property: nameOf(read.Y), Value: value, Other: other}
+			return Fallback{Object: namesIn(firstOperand(e).First()), Property: firstOperand(e).Text(), Value: value, Other: other}
 		}
-		word, isString := stringIn(e.Y)
-		switch choice, isChoice := ungrouped(e.Y).(*js.CondExpr); {
+		switch word, isString := stringIn(e.Second()); {
 		case isString && isEquality(e):
 			tested[with(word, "")] = true
-		case e.Op != js.NullishToken:
+		case e.Op() != js.NullishToken:
 		case isString:
 			found = append(found, with(word, ""))
-		case isChoice:
-			if special, usual, are := casesOf(choice); are {
+		case e.Second().Kind() == syntax.Conditional:
+			if special, usual, are := casesOf(e.Second()); are {
 				found = append(found, with(special, usual))
 			}
 		}
-	})
+	}
 	for i, fallback := range found {
 		found[i].IsToldApart = tested[fallback]
 	}
 	return found
 }
 
+func namesIn(e syntax.Node) string {
+	var names []string
+	for part := range e.All() {
+		names = append(names, part.Text())
+	}
+	return strings.Join(names, " ")
+}
+
 // casesOf returns the strings of `x === y ? special : usual`, whichever way round it is written.
-func casesOf(choice *js.CondExpr) (special, usual string, areStrings bool) {
-	special, isSpecial := stringIn(choice.X)
-	usual, isUsual := stringIn(choice.Y)
-	if test, is := choice.Cond.(*js.BinaryExpr); is && test.Op == js.NotEqEqToken {
+func casesOf(choice syntax.Node) (special, usual string, areStrings bool) {
+	special, isSpecial := stringIn(choice.Second())
+	usual, isUsual := stringIn(choice.Third())
+	if choice.First().Is(syntax.Binary, js.NotEqEqToken) {
 		special, usual = usual, special
 	}
 	return special, usual, isSpecial && isUsual
 }
 
 // firstOperand returns the left side of an operator, and of `a ?? b ?? c` the a.
-func firstOperand(e *js.BinaryExpr) js.IExpr {
-	if inner, is := e.X.(*js.BinaryExpr); is && e.Op == js.NullishToken && inner.Op == js.NullishToken {
-		return firstOperand(inner)
+func firstOperand(e syntax.Node) syntax.Node {
+	if e.Op() == js.NullishToken && e.First().Is(syntax.Binary, js.NullishToken) {
+		return firstOperand(e.First())
 	}
-	return e.X
+	return e.First()
 }
 
-func ungrouped(e js.IExpr) js.IExpr {
-	if group, is := e.(*js.GroupExpr); is {
-		return ungrouped(group.X)
-	}
-	return e
+func isEquality(e syntax.Node) bool {
+	return e.Is(syntax.Binary, js.EqEqEqToken) || e.Is(syntax.Binary, js.NotEqEqToken)
 }
-
-func isEquality(e *js.BinaryExpr) bool { return e.Op == js.EqEqEqToken || e.Op == js.NotEqEqToken }
 
 // stringIn returns the text of a literal, in quotes or, as a minifier writes it, in backticks.
-func stringIn(e js.IExpr) (string, bool) {
-	switch e := e.(type) {
-	case *js.LiteralExpr:
-		v := literal(e)
-		return v.text, v.kind == text
-	case *js.TemplateExpr:
-		if e.Tag == nil && len(e.List) == 0 {
-			return unquote(e.Tail), true
-		}
+func stringIn(e syntax.Node) (string, bool) {
+	if e.Is(syntax.Template, 0) && e.Count() == 1 {
+		e = e.First()
 	}
-	return "", false
+	return e.Text(), e.Is(syntax.Literal, js.StringToken)
 }
-
-// operators visits the binary operators in a syntax tree.
-type operators func(*js.BinaryExpr)
-
-func walk(tree js.INode, visit operators) { js.Walk(visit, tree) }
-
-func (visit operators) Enter(node js.INode) js.IVisitor {
-	if e, is := node.(*js.BinaryExpr); is {
-		visit(e)
-	}
-	return visit
-}
-
-func (operators) Exit(js.INode) {}

@@ -5,68 +5,66 @@ import (
 	"strconv"
 	"strings"
 
+	"observe/collectors/javascript/syntax"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"observe/collectors/keytree"
 )
 
-func (f *frame) eval(expression js.IExpr) Value {
+func (f *frame) eval(e syntax.Node) Value {
 	if f.steps++; f.steps > maxSteps {
 		return Value{}
 	}
-	switch e := expression.(type) {
-	case nil:
+	switch e.Kind() {
+	case syntax.Absent:
 		return Value{kind: undefined}
-	case *js.Var:
+	case syntax.Variable:
 		return f.variable(e)
-	case *js.DotExpr:
-		return f.member(f.operand(e.X), nameOf(e.Y))
-	case *js.LiteralExpr:
+	case syntax.Member:
+		return f.member(f.operand(e.First()), e.Text())
+	case syntax.Literal:
 		return f.written(literal(e))
-	case *js.CallExpr:
+	case syntax.Call:
 		return f.evalCall(e)
-	case *js.BinaryExpr:
+	case syntax.Binary:
 		return f.binary(e)
-	case *js.UnaryExpr:
+	case syntax.Unary:
 		return f.unary(e)
-	case *js.GroupExpr:
-		return f.eval(e.X)
-	case *js.CondExpr:
+	case syntax.Conditional:
 		return f.conditional(e)
-	case *js.ObjectExpr:
+	case syntax.Object:
 		return f.written(f.object(e))
-	case *js.ArrayExpr:
+	case syntax.List:
 		return f.list(e)
-	case *js.IndexExpr:
-		return f.member(f.operand(e.X), indexName(f.operand(e.Y)))
-	case *js.TemplateExpr:
+	case syntax.Index:
+		return f.member(f.operand(e.First()), indexName(f.operand(e.Second())))
+	case syntax.Template:
 		return f.written(f.template(e))
-	case *js.NewExpr:
+	case syntax.New:
 		return f.construct(e)
-	case *js.ArrowFunc, *js.FuncDecl, *js.MethodDecl:
-		return f.closure(asFunction(e))
-	case *js.VarDecl:
-		for _, element := range e.List {
-			f.bind(element.Binding, f.operand(element.Default))
+	case syntax.Function:
+		return f.closure(e)
+	case syntax.Declaration:
+		for pattern, value := range e.Pairs(0) {
+			f.bind(pattern, f.operand(value))
 		}
-	case *js.CommaExpr:
+	case syntax.Sequence:
 		var last Value
-		for _, item := range e.List {
+		for item := range e.Children() {
 			last = f.eval(item)
 		}
 		return last
-	case *js.ClassDecl:
-		for _, element := range e.List {
-			if element.Method != nil {
-				f.eval(element.Method)
-			}
+	case syntax.Class, syntax.Spread:
+		for part := range e.Children() {
+			f.eval(part)
 		}
 	}
 	return Value{}
 }
 
 // operand evaluates an expression for its value, even within a condition.
-func (f *frame) operand(expression js.IExpr) Value {
+func (f *frame) operand(expression syntax.Node) Value {
 	outer := f.testing
 	f.testing = false
 	v := f.eval(expression)
@@ -79,38 +77,38 @@ func (f *frame) written(v Value) Value {
 	return v
 }
 
-func (f *frame) variable(name *js.Var) Value {
-	if v := f.variables.find(name); v != nil {
+func (f *frame) variable(name syntax.Node) Value {
+	if v := f.local(name); v != nil {
 		return f.assuming(v.value)
 	}
-	d := f.declaration.lookup(name.Name())
+	d := f.declaration.lookup(name.Text())
 	switch {
 	case d != nil && d.IsFunction:
-		return f.callable(d)
+		return callableOf(&function{declaration: d})
 	case d != nil && f.search != nil && (d.size > tableSize || strings.HasSuffix(d.Name, "Schema")):
 		return Value{}
 	case d != nil:
 		return f.Value(d)
-	case string(name.Name()) == "undefined":
+	case name.Text() == "undefined":
 		return Value{kind: undefined}
-	case string(name.Name()) == "Infinity":
+	case name.Text() == "Infinity":
 		return numberOf(math.Inf(1))
 	}
 	return Value{}
 }
 
-func literal(e *js.LiteralExpr) Value {
-	switch {
-	case e.TokenType == js.StringToken:
-		return textOf(unescape(parsedText(e.Data[1 : len(e.Data)-1])))
-	case e.TokenType == js.TrueToken, e.TokenType == js.FalseToken:
-		return booleanOf(e.TokenType == js.TrueToken)
-	case e.TokenType == js.RegExpToken:
-		return regularExpression(e)
-	case e.TokenType == js.NullToken:
+func literal(e syntax.Node) Value {
+	switch op := e.Op(); {
+	case op == js.StringToken:
+		return textOf(e.Text())
+	case op == js.TrueToken, op == js.FalseToken:
+		return booleanOf(op == js.TrueToken)
+	case op == js.RegExpToken:
+		return regularExpression(e.Text())
+	case op == js.NullToken:
 		return Value{kind: null}
-	case js.IsNumeric(e.TokenType):
-		digits := strings.TrimSuffix(parsedText(e.Data), "n")
+	case js.IsNumeric(op):
+		digits := strings.TrimSuffix(e.Text(), "n")
 		if n, err := strconv.ParseFloat(digits, 64); err == nil {
 			return numberOf(n)
 		}
@@ -121,13 +119,6 @@ func literal(e *js.LiteralExpr) Value {
 	return Value{}
 }
 
-func nameOf(property js.IExpr) string {
-	if name, is := property.(js.LiteralExpr); is {
-		return parsedText(name.Data)
-	}
-	return keytree.Any
-}
-
 func indexName(index Value) string {
 	if name, known := index.asText(); known {
 		return name
@@ -135,16 +126,12 @@ func indexName(index Value) string {
 	return keytree.Any
 }
 
-func (f *frame) propertyName(name *js.PropertyName) string {
-	switch {
-	case name == nil:
-		return keytree.Any
-	case name.Computed != nil:
-		return indexName(f.operand(name.Computed))
-	case name.Literal.TokenType == js.StringToken:
-		return unquote(name.Literal.Data)
+// propertyName returns the name of a Field or a Computed.
+func (f *frame) propertyName(property syntax.Node) string {
+	if property.Kind() == syntax.Computed {
+		return indexName(f.operand(property.Second()))
 	}
-	return parsedText(name.Literal.Data)
+	return property.Text()
 }
 
 // member returns a property of a value; name is keytree.Any when it is not known.
@@ -192,38 +179,34 @@ func element(v Value, name string) Value {
 	return Value{}
 }
 
-func (f *frame) object(e *js.ObjectExpr) Value {
+func (f *frame) object(e syntax.Node) Value {
 	v := compound(object)
-	v.parts.fields = make([]field, 0, len(e.List))
-	for _, property := range e.List {
-		if property.Spread {
-			v = f.spreadOf(v, property.Value)
+	v.parts.fields = make([]field, 0, e.Count())
+	for property := range e.Children() {
+		if property.Kind() == syntax.Spread {
+			v = f.spreadOf(v, property.First())
 			continue
 		}
-		value := f.operand(property.Value)
-		name := property.Name
-		if method, is := property.Value.(*js.MethodDecl); is {
-			name = &method.Name.PropertyName
-		}
-		part := field{f.propertyName(name), value}
-		if part.name == keytree.Any && name.Computed != nil {
+		value := f.operand(property.First())
+		if name := f.propertyName(property); name == keytree.Any && property.Kind() == syntax.Computed {
 			v.parts.partial = true
-			continue
+		} else {
+			v.parts.fields = append(v.parts.fields, field{name, value})
 		}
-		v.parts.fields = append(v.parts.fields, part)
 	}
 	return v
 }
 
-func (f *frame) list(e *js.ArrayExpr) Value {
-	v := f.written(compound(list))
-	for _, item := range e.List {
-		value := f.operand(item.Value)
-		if !item.Spread {
-			v.parts.fields = append(v.parts.fields, field{value: value})
+func (f *frame) list(e syntax.Node) Value {
+	v, count := f.written(compound(list)), e.Count()
+	v.parts.fields = make([]field, 0, count)
+	for item := range e.Children() {
+		if item.Kind() != syntax.Spread {
+			v.parts.fields = append(v.parts.fields, field{value: f.operand(item)})
 			continue
 		}
-		if len(e.List) == 1 && (value.kind == list || value.carries()) {
+		value := f.operand(item.First())
+		if count == 1 && (value.kind == list || value.carries()) {
 			return value // a copy
 		}
 		if f.steps += len(value.fields()); value.kind != list || value.parts.partial || f.steps > maxSteps {
@@ -235,19 +218,18 @@ func (f *frame) list(e *js.ArrayExpr) Value {
 	return v
 }
 
-func (f *frame) template(e *js.TemplateExpr) Value {
-	var out strings.Builder
-	known := e.Tag == nil
-	for _, part := range e.List {
-		inserted, is := f.operand(part.Expr).asText()
-		if known = known && is && out.Len() < maxSize; known {
-			out.WriteString(unescape(string(part.Value[1:len(part.Value)-len("${")])) + inserted)
+func (f *frame) template(e syntax.Node) Value {
+	out, known := make([]byte, 0, 128), e.Op() != js.TemplateToken
+	for part := range e.Children() {
+		inserted, is := f.operand(part).asText()
+		if known = known && is && len(out) < maxSize; known {
+			out = append(out, inserted...)
 		}
 	}
 	if !known {
 		return Value{}
 	}
-	return f.built(out.String() + unquote(e.Tail))
+	return f.built(string(out))
 }
 
 // built returns a string that the code put together, and counts the work.

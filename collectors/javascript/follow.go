@@ -18,12 +18,11 @@ type call struct {
 // The bounds on following a call. Sizes are in names and literals.
 const (
 	maxCallDepth  = 20
-	closureCost   = 5       // calls of a nested function are not remembered, so they count for more
-	helperSize    = 70      // a function this small is followed for a literal argument
-	converterSize = 200     // one this small for a part of the config
-	resolverSize  = 700     // and so is one this small that mentions the config
-	tableSize     = 700     // a larger constant is a catalogue, and holds no default
-	maxParsed     = 1 << 17 // the bytes of the functions whose syntax trees are kept
+	closureCost   = 5   // calls of a nested function are not remembered, so they count for more
+	helperSize    = 70  // a function this small is followed for a literal argument
+	converterSize = 200 // one this small for a part of the config
+	resolverSize  = 700 // and so is one this small that mentions the config
+	tableSize     = 700 // a larger constant is a catalogue, and holds no default
 )
 
 // call follows a call where its arguments can make a difference, and else takes the function's general result.
@@ -37,11 +36,11 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 	case fn.variables != nil:
 		return fn.general
 	case canFollow && f.search != nil && f.declaration == f.search.entry && f.search.readsNamed(d):
-		return f.run(f.parsed(d), arguments, f.callDepth+1).withoutFunctions(3)
+		return f.run(f.function(d), arguments, f.callDepth+1).withoutFunctions(3)
 	case canFollow && f.isWorthFollowing(d, arguments, hasSection):
 		return f.follow(d, arguments)
 	case canFollow && f.search == nil && buildsSchema(d):
-		return f.run(f.parsed(d), arguments, f.callDepth+1)
+		return f.run(f.function(d), arguments, f.callDepth+1)
 	case f.search != nil && d.size <= resolverSize && (f.matters(d) || strings.Contains(d.Name, "efault")):
 		return f.Value(d)
 	}
@@ -69,25 +68,9 @@ func (f *frame) isWorthFollowing(d *Declaration, arguments []Value, hasSection b
 	return d.size <= helperSize && allKnown
 }
 
-// parsed returns a function that is called. Syntax trees are large, so only those of the recent calls are kept.
-func (p *Program) parsed(d *Declaration) *function {
-	if fn := p.functions[d]; fn != nil {
-		return fn
-	}
-	fn := p.earlierFunctions[d]
-	if fn == nil {
-		fn = p.function(d)
-	}
-	if p.parsedSize += len(d.Text); p.parsedSize > maxParsed {
-		p.functions, p.earlierFunctions, p.parsedSize = map[*Declaration]*function{}, p.functions, 0
-	}
-	p.functions[d] = fn
-	return fn
-}
-
 func (f *frame) follow(d *Declaration, arguments []Value) Value {
 	if f.search == nil {
-		return f.run(f.parsed(d), arguments, f.callDepth+1)
+		return f.run(f.function(d), arguments, f.callDepth+1)
 	}
 	f.signature = f.signature[:0]
 	for _, argument := range arguments {
@@ -97,7 +80,7 @@ func (f *frame) follow(d *Declaration, arguments []Value) Value {
 	result, done := f.calls[id]
 	if !done {
 		f.calls[id] = Value{}
-		result = f.run(f.parsed(d), arguments, f.callDepth+1).withoutFunctions(3)
+		result = f.run(f.function(d), arguments, f.callDepth+1).withoutFunctions(3)
 		f.calls[id] = result
 	}
 	return result

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"observe/collectors/javascript/syntax"
 )
 
 // Module is the index of one JavaScript file. It keeps the text of each
@@ -73,8 +75,8 @@ func (s *Splitter) Module(file, origin string, source []byte, thorough bool) (_ 
 	s.found, s.names, s.texts = s.found[:0], s.names[:0], s.texts[:0]
 	scanErr := s.scan(source)
 	if errors.Is(scanErr, errUnbalanced) || scanErr == nil && thorough {
-		if _, err := parseText(source); err != nil {
-			return nil, describe(err)
+		if err := syntax.Check(source); err != nil {
+			return nil, err
 		}
 	}
 	if scanErr != nil {

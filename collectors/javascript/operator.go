@@ -3,17 +3,19 @@ package javascript
 import (
 	"math"
 
+	"observe/collectors/javascript/syntax"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"observe/internal/fact"
 )
 
-func (f *frame) conditional(e *js.CondExpr) Value {
-	condition := f.condition(e.Cond)
+func (f *frame) conditional(e syntax.Node) Value {
+	condition := f.condition(e.First())
 	var yes, no Value
-	f.within(condition, true, func() { yes = f.eval(e.X) })
-	f.within(condition, false, func() { no = f.eval(e.Y) })
-	f.startedIfSet(condition, e.X, no)
+	f.within(condition, true, func() { yes = f.eval(e.Second()) })
+	f.within(condition, false, func() { no = f.eval(e.Third()) })
+	f.startedIfSet(condition, e.Second(), no)
 	switch reachOf(condition, true) {
 	case live:
 		f.overrule(condition.link, yes, no)
@@ -26,12 +28,12 @@ func (f *frame) conditional(e *js.CondExpr) Value {
 	return merge(yes, no)
 }
 
-func (f *frame) unary(e *js.UnaryExpr) Value {
-	if e.Op == js.NotToken {
-		return not(f.condition(e.X))
+func (f *frame) unary(e syntax.Node) Value {
+	if e.Op() == js.NotToken {
+		return not(f.condition(e.First()))
 	}
-	v := f.operand(e.X)
-	switch e.Op {
+	v := f.operand(e.First())
+	switch e.Op() {
 	case js.VoidToken:
 		return Value{kind: undefined}
 	case js.AwaitToken, js.PosToken:
@@ -45,7 +47,7 @@ func (f *frame) unary(e *js.UnaryExpr) Value {
 		names := [...]string{undefined: "undefined", null: "object", boolean: "boolean", number: "number", text: "string", list: "object", object: "object", callable: "function", schema: "object"}
 		return textOf(names[v.kind]).linked(v.link.as(tested))
 	case js.PreIncrToken, js.PostIncrToken, js.PreDecrToken, js.PostDecrToken:
-		f.assign(e.X, Value{})
+		f.assign(e.First(), Value{})
 	}
 	return Value{}
 }
@@ -68,48 +70,48 @@ func either(a, b Value) Value {
 	return b.linked(testOf(a, b))
 }
 
-func (f *frame) binary(e *js.BinaryExpr) Value {
-	switch e.Op {
+func (f *frame) binary(e syntax.Node) Value {
+	switch e.Op() {
 	case js.NullishToken:
 		f.indexedAlike(e)
-		return f.orElse(f.operand(e.X), e.Y)
+		return f.orElse(f.operand(e.First()), e.Second())
 	case js.OrToken:
 		return f.or(e)
 	case js.AndToken:
 		return f.and(e)
 	case js.EqToken:
-		v := f.operand(e.Y)
-		f.assign(e.X, v)
+		v := f.operand(e.Second())
+		f.assign(e.First(), v)
 		return v
 	case js.NullishEqToken, js.OrEqToken:
-		v := f.orElse(f.operand(e.X), e.Y)
-		f.assign(e.X, v)
+		v := f.orElse(f.operand(e.First()), e.Second())
+		f.assign(e.First(), v)
 		return v
 	}
-	x, y := f.operand(e.X), f.operand(e.Y)
-	switch e.Op {
+	x, y := f.operand(e.First()), f.operand(e.Second())
+	switch e.Op() {
 	case js.EqEqEqToken, js.NotEqEqToken, js.EqEqToken, js.NotEqToken:
 		f.compared(x, y)
 		f.compared(y, x)
-		return equality(e.Op, x, y)
+		return equality(e.Op(), x, y)
 	case js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken:
-		return ordering(e.Op, x, y)
+		return ordering(e.Op(), x, y)
 	case js.AddEqToken, js.SubEqToken, js.MulEqToken, js.DivEqToken, js.AndEqToken:
-		f.assign(e.X, Value{})
+		f.assign(e.First(), Value{})
 	case js.AddToken:
 		before, isKnown := x.asText()
 		if after, alsoKnown := y.asText(); isKnown && alsoKnown && (x.kind == text || y.kind == text) {
 			return f.written(f.built(before + after))
 		}
 	}
-	return f.written(arithmetic(e.Op, x, y))
+	return f.written(arithmetic(e.Op(), x, y))
 }
 
 // orElse is `left ?? right`.
-func (f *frame) orElse(left Value, right js.IExpr) Value {
+func (f *frame) orElse(left Value, right syntax.Node) Value {
 	v := f.operand(right)
-	if call, is := right.(*js.CallExpr); is && v.kind == unknown && v.link == nil && !v.hasOptions() && left.has(unset) && left.link.takesValue() {
-		v = f.anyResult(call)
+	if right.Kind() == syntax.Call && v.kind == unknown && v.link == nil && !v.hasOptions() && left.has(unset) && left.link.takesValue() {
+		v = f.anyResult(right.First())
 	}
 	switch {
 	case left.has(unset) && (left.kind == unknown || left.isBlank()):
@@ -124,17 +126,17 @@ func (f *frame) orElse(left Value, right js.IExpr) Value {
 	return left
 }
 
-func (f *frame) or(e *js.BinaryExpr) Value {
-	left := f.eval(e.X)
+func (f *frame) or(e syntax.Node) Value {
+	left := f.eval(e.First())
 	if !f.testing && (left.carries() || left.kind != boolean) && reachOf(left, true) != live {
 		if left.isScalar() && !left.has(unset) {
 			left = Value{kind: undefined}
 		}
-		return f.orElse(left, e.Y)
+		return f.orElse(left, e.Second())
 	}
 	f.testedAlone(left)
 	var right Value
-	f.within(left, false, func() { right = f.eval(e.Y) })
+	f.within(left, false, func() { right = f.eval(e.Second()) })
 	if !f.testing && left.has(tested) && reachOf(left, true) == dead && reachOf(right, true) == live && right.link.shares(left.link.keys) {
 		// `key === true || key === undefined`: on, whatever the first half suggests.
 		f.record(left.link, f.written(booleanOf(true)), fact.FormFallback)
@@ -142,13 +144,13 @@ func (f *frame) or(e *js.BinaryExpr) Value {
 	return either(left, right)
 }
 
-func (f *frame) and(e *js.BinaryExpr) Value {
-	left := f.eval(e.X)
+func (f *frame) and(e syntax.Node) Value {
+	left := f.eval(e.First())
 	f.testedAlone(left)
 	var right Value
-	f.within(left, true, func() { right = f.eval(e.Y) })
+	f.within(left, true, func() { right = f.eval(e.Second()) })
 	switch reach := reachOf(left, true); {
-	case reach == live && left.link != nil && left.link.absent && right.kind == unknown && asksIfAbsent(e.Y):
+	case reach == live && left.link != nil && left.link.absent && right.kind == unknown && asksIfAbsent(e.Second()):
 		return left // an override from outside the config is taken to be absent
 	case reach == dead && !right.has(unset):
 		f.passOver(right, left.link)
@@ -162,13 +164,8 @@ func (f *frame) and(e *js.BinaryExpr) Value {
 }
 
 // asksIfAbsent reports whether an expression is `x === void 0`.
-func asksIfAbsent(e js.IExpr) bool {
-	comparison, is := e.(*js.BinaryExpr)
-	if !is || comparison.Op != js.EqEqEqToken {
-		return false
-	}
-	void, is := comparison.Y.(*js.UnaryExpr)
-	return is && void.Op == js.VoidToken
+func asksIfAbsent(e syntax.Node) bool {
+	return e.Is(syntax.Binary, js.EqEqEqToken) && e.Second().Is(syntax.Unary, js.VoidToken)
 }
 
 func equality(op js.TokenType, x, y Value) Value {
@@ -229,29 +226,26 @@ func arithmetic(op js.TokenType, x, y Value) Value {
 }
 
 // anyResult returns the values among which a small function chooses, whatever its arguments.
-func (f *frame) anyResult(call *js.CallExpr) Value {
-	name, isName := call.X.(*js.Var)
-	if !isName || f.isLocal(name) {
+func (f *frame) anyResult(callee syntax.Node) Value {
+	if callee.Kind() != syntax.Variable || f.local(callee) != nil {
 		return Value{}
 	}
-	if d := f.declaration.lookup(name.Name()); d != nil && d.IsFunction && d.size <= converterSize && f.Value(d).hasOptions() {
+	if d := f.declaration.lookup(callee.Text()); d != nil && d.IsFunction && d.size <= converterSize && f.Value(d).hasOptions() {
 		return f.Value(d)
 	}
 	return Value{}
 }
 
 // indexedAlike records `section[name] ?? TABLE[name]`, where the table holds the default of each of the section's keys.
-func (f *frame) indexedAlike(e *js.BinaryExpr) {
-	last := e.X
-	if chain, is := last.(*js.BinaryExpr); is && chain.Op == js.NullishToken {
-		last = chain.Y
+func (f *frame) indexedAlike(e syntax.Node) {
+	setting, entry := e.First(), e.Second()
+	if setting.Is(syntax.Binary, js.NullishToken) {
+		setting = setting.Second()
 	}
-	setting, isSetting := last.(*js.IndexExpr)
-	entry, isEntry := e.Y.(*js.IndexExpr)
-	if !isSetting || !isEntry || f.search == nil {
+	if setting.Kind() != syntax.Index || entry.Kind() != syntax.Index || f.search == nil {
 		return
 	}
-	if section, table := f.operand(setting.X), f.operand(entry.X); section.has(unset) && table.kind == object && table.origin != nil && table.origin.Symbol != "" {
+	if section, table := f.operand(setting.First()), f.operand(entry.First()); section.has(unset) && table.kind == object && table.origin != nil && table.origin.Symbol != "" {
 		f.record(section.link, table, fact.FormFallback)
 	}
 }

@@ -1,34 +1,30 @@
 package javascript
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 )
 
 // Program evaluates the declarations of a set of modules, each at most once.
 type Program struct {
 	modules map[string]*Module
 	// resolvers holds the functions that work out a setting, by name; nil where two differ.
-	resolvers                   map[string]*Declaration
-	values                      map[*Declaration]Value // of a constant, or what a function returns when nothing is known of its arguments
-	functions, earlierFunctions map[*Declaration]*function
-	parsedSize                  int // of the source of functions
-	calls                       map[call]Value
+	resolvers map[string]*Declaration
+	values    map[*Declaration]Value // of a constant, or what a function returns when nothing is known of its arguments
+	calls     map[call]Value
 	// depth counts the evaluations under way, and steps the work on the outermost.
 	depth, steps int
 
 	// These keep their room from one call to the next.
 	spareFrames []*frame
-	frames      int
+	frames      int32
 	operands    []Value
 	signature   []byte
-	callables   map[*Declaration]*parts
 
 	imports, missingImports int
 
@@ -58,7 +54,7 @@ func NewProgram(modules []*Module) *Program {
 
 // Fork returns a program with the same code that has evaluated nothing yet. The two can be used at once.
 func (p *Program) Fork() *Program {
-	return &Program{modules: p.modules, resolvers: p.resolvers, values: map[*Declaration]Value{}, functions: map[*Declaration]*function{}, calls: map[call]Value{}, callables: map[*Declaration]*parts{}}
+	return &Program{modules: p.modules, resolvers: p.resolvers, values: map[*Declaration]Value{}, calls: map[call]Value{}}
 }
 
 // Forget frees the values that have been worked out. They are worked out again if they are needed.
@@ -120,16 +116,13 @@ func (p *Program) evaluate(d *Declaration, trustLet bool) Value {
 	p.depth++
 	defer func() { p.depth-- }()
 	if d.IsFunction {
-		fn := cmp.Or(p.functions[d], p.earlierFunctions[d])
-		if fn == nil {
-			fn = p.function(d)
-		}
-		return p.run(fn, nil, 0).withoutFunctions(3)
+		return p.run(p.function(d), nil, 0).withoutFunctions(3)
 	}
-	found := p.definition(d)
-	f := &frame{Program: p, declaration: d, origin: &Origin{In: d, Symbol: d.Name}, variables: &variables{}}
-	value := f.eval(found.value)
-	if _, isAlias := found.value.(*js.Var); found.mutable && !isAlias && !trustLet && d.Name != strings.ToUpper(d.Name) {
+	tree := p.tree(d)
+	p.frames++
+	f := &frame{Program: p, declaration: d, origin: &Origin{In: d, Symbol: d.Name}, number: p.frames, variables: make([]variable, tree.Variables)}
+	value := f.eval(tree.Root())
+	if tree.IsLet && tree.Root().Kind() != syntax.Variable && !trustLet && d.Name != strings.ToUpper(d.Name) {
 		return Value{}
 	}
 	return value.named(f.origin, f.origin, 4).withoutFunctions(3)
@@ -151,7 +144,7 @@ func (v Value) named(constant, here *Origin, depth int) Value {
 	return v
 }
 
-// withoutFunctions forgets the functions in a value that is kept, so that their syntax trees can be freed.
+// withoutFunctions forgets the functions in a value that is kept, so that their variables can be freed.
 func (v Value) withoutFunctions(depth int) Value {
 	if v.kind == callable && v.parts.function.variables != nil {
 		return Value{}

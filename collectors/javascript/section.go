@@ -3,7 +3,7 @@ package javascript
 import (
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 
 	"observe/internal/fact"
 )
@@ -11,9 +11,9 @@ import (
 // A feature may have no switch: it is started only if its section is there, or also if it is not.
 
 // startedIfSet records `section ? createFeature(section) : undefined` as off.
-func (f *frame) startedIfSet(condition Value, then js.IExpr, otherwise Value) {
-	if call, is := then.(*js.CallExpr); is && len(call.Args.List) == 1 && condition.isNullish() && otherwise.isNullish() {
-		f.recordStart(condition, calleeName(call.X), false)
+func (f *frame) startedIfSet(condition Value, then syntax.Node, otherwise Value) {
+	if condition.isNullish() && otherwise.isNullish() && then.Kind() == syntax.Call && then.Count() == 2 {
+		f.recordStart(condition, calleeName(then.First()), false)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"path"
 	"strings"
+
+	"observe/collectors/javascript/syntax"
 )
 
 // Splitter cuts files into the declarations, imports and exports of modules. It keeps its room from one file to the next.
@@ -238,3 +240,6 @@ func (s *Splitter) isFunction(i int) bool {
 	}
 	return s.isWord(i, "function") || s.isWord(i, "async") || s.kind(s.after(i)) == arrowToken
 }
+
+// unquote returns the value of a string literal.
+func unquote(literal []byte) string { return syntax.Unescape(string(literal[1 : len(literal)-1])) }

@@ -1,13 +1,13 @@
 package javascript
 
 import (
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 
 	"observe/internal/fact"
 )
 
 // spreadOf adds the fields of an expression to an object. In `...key ? { field: key } : {}`, the field that is left out still stands for the key.
-func (f *frame) spreadOf(v Value, e js.IExpr) Value {
+func (f *frame) spreadOf(v Value, e syntax.Node) Value {
 	outer := f.untaken
 	f.untaken = Value{}
 	v = f.spread(v, f.operand(e))

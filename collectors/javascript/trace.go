@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 
 	"observe/collectors/keytree"
 )
@@ -77,20 +77,25 @@ func (p *Program) Traces(d *Declaration, method string) []Trace {
 // refusedKeys returns the keys of an object whose mere presence a zod refinement refuses.
 func (p *Program) refusedKeys(refinement *function) []string {
 	t := newTracer(p)
-	fn := &term{Value: Value{kind: callable}, code: refinement, scope: &scope{tracer: t, in: refinement.declaration}}
-	if refinement.body == nil {
+	fn := &term{Value: Value{kind: callable}, code: refinement.code, scope: &scope{tracer: t, in: refinement.declaration}}
+	if refinement.code.Tree == nil {
 		fn = t.constant(refinement.declaration)
 	}
 	t.call(fn, []*term{{isSetting: true}, {}})
 	return t.refused
 }
 
-func settingsArgument(fn *function) *term {
+func settingsArgument(fn syntax.Node) *term {
 	root := &term{isSetting: true}
-	if len(fn.params.List) > 0 {
-		if name, plain := fn.params.List[0].Binding.(*js.Var); !plain || string(name.Name()) == "params" {
-			return &term{Value: Value{kind: object}, named: map[string]*term{"cfg": root}, open: true}
-		}
+	if fn.First().Count() == 0 {
+		return root
+	}
+	param := fn.First().First()
+	if param.Kind() == syntax.Default {
+		param = param.First()
+	}
+	if param.Kind() != syntax.Variable || param.Text() == "params" {
+		return &term{Value: Value{kind: object}, named: map[string]*term{"cfg": root}, open: true}
 	}
 	return root
 }
@@ -99,7 +104,7 @@ func settingsArgument(fn *function) *term {
 type tracer struct {
 	program   *Program
 	constants map[*Declaration]*term
-	active    map[*js.BlockStmt]int // how often each function is under way
+	active    map[syntax.Node]int // how often each function is under way
 	results   map[signature]*term
 	found     Trace
 
@@ -115,7 +120,7 @@ type tracer struct {
 }
 
 func newTracer(p *Program) *tracer {
-	t := &tracer{program: p, constants: map[*Declaration]*term{}, active: map[*js.BlockStmt]int{}}
+	t := &tracer{program: p, constants: map[*Declaration]*term{}, active: map[syntax.Node]int{}}
 	t.reset()
 	return t
 }
@@ -130,7 +135,7 @@ type scope struct {
 	*tracer
 	in        *Declaration
 	outer     *scope
-	variables map[*js.Var]*slot
+	variables map[int]*slot
 	result    *term
 	// yielded is the list of what a generator gives.
 	yielded *term
@@ -145,9 +150,9 @@ func (t *tracer) constant(d *Declaration) *term {
 	if t.constants[d] == nil {
 		t.constants[d] = &term{}
 		if d.Text != "" && (!d.IsFunction || len(d.Text) <= maxTracedSize) {
-			s := &scope{tracer: t, in: d, variables: map[*js.Var]*slot{}}
-			if found := t.program.definition(d); found.value != nil && !found.mutable {
-				t.constants[d] = s.eval(found.value)
+			s := &scope{tracer: t, in: d, variables: map[int]*slot{}}
+			if tree := t.program.tree(d); tree.Root().Kind() != syntax.Absent && !tree.IsLet {
+				t.constants[d] = s.eval(tree.Root())
 			}
 		}
 	}
@@ -160,13 +165,13 @@ func (t *tracer) call(fn *term, arguments []*term) *term {
 	if fn.kind != callable || slices.ContainsFunc(arguments, func(v *term) bool { return v.isSetting && strings.HasPrefix(v.path, keytree.Any) }) {
 		return derived(arguments...)
 	}
-	body, limit := fn.code.body, 1
+	limit := 1
 	if slices.ContainsFunc(arguments, (*term).leadsRecursion) {
 		limit = maxPathLength
 	} else if slices.ContainsFunc(arguments, func(v *term) bool { return v.kind == callable }) {
 		limit = 2 // a visitor within a visitor
 	}
-	if t.active[body] >= limit || t.depth >= maxTraceDepth {
+	if t.active[fn.code] >= limit || t.depth >= maxTraceDepth {
 		return derived(arguments...)
 	}
 	id, plain := signatureOf(fn, arguments)
@@ -181,7 +186,7 @@ func (t *tracer) call(fn *term, arguments []*term) *term {
 
 // signature identifies a call that would add nothing to a trace the second time.
 type signature struct {
-	body      *js.BlockStmt
+	code      syntax.Node
 	arguments string
 }
 
@@ -195,26 +200,29 @@ func signatureOf(fn *term, arguments []*term) (id signature, plain bool) {
 		written.WriteByte(byte(v.kind))
 		written.WriteString(v.name() + "\x00" + v.path + "\x00" + strings.Join(v.from, " ") + "\x00")
 	}
-	return signature{fn.code.body, written.String()}, fn.scope.outer == nil
+	return signature{fn.code, written.String()}, fn.scope.outer == nil
 }
 
 func (t *tracer) follow(fn *term, arguments []*term) *term {
-	body := fn.code.body
-	t.active[body]++
+	t.active[fn.code]++
 	t.depth++
-	s := &scope{tracer: t, in: fn.scope.in, outer: fn.scope, variables: map[*js.Var]*slot{}}
-	for i, param := range fn.code.params.List {
-		argument := scalar(Value{kind: undefined})
-		if i < len(arguments) {
-			argument = arguments[i]
+	s := &scope{tracer: t, in: fn.scope.in, outer: fn.scope, variables: map[int]*slot{}}
+	left := arguments
+	for param := range fn.code.First().Children() {
+		switch {
+		case param.Kind() == syntax.Spread:
+			s.bind(param.First(), listOf(left...))
+		case len(left) == 0:
+			s.bind(param, scalar(Value{kind: undefined}))
+		default:
+			s.bind(param, left[0])
+			left = left[1:]
 		}
-		s.bindElement(param, argument)
 	}
-	s.bind(fn.code.params.Rest, listOf(arguments[min(len(arguments), len(fn.code.params.List)):]...))
-	if s.block(body.List) == goesOn {
+	if s.exec(fn.code.Second()) == goesOn {
 		s.result = joined(s.result, scalar(Value{kind: undefined}))
 	}
-	t.active[body]--
+	t.active[fn.code]--
 	t.depth--
 	if s.yielded != nil {
 		return s.yielded

@@ -4,29 +4,27 @@ import (
 	"slices"
 	"strings"
 
+	"observe/collectors/javascript/syntax"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"observe/collectors/keytree"
 )
 
-func (s *scope) evalCall(e *js.CallExpr) *term {
-	written := make([]js.Element, len(e.Args.List))
-	for i, arg := range e.Args.List {
-		written[i] = js.Element{Value: arg.Value, Spread: arg.Rest}
-	}
-	dot, isMethod := e.X.(*js.DotExpr)
-	if !isMethod {
-		arguments := s.list(written).items
-		if name := calleeName(e.X); len(arguments) > 0 && (name == "structuredClone" || name == "Boolean" || strings.HasPrefix(name, "clone")) {
+func (s *scope) evalCall(e syntax.Node) *term {
+	callee, isOptional := e.First(), e.Op() == js.OptChainToken
+	if callee.Kind() != syntax.Member {
+		arguments := s.list(e, 1).items
+		if name := calleeName(callee); len(arguments) > 0 && (name == "structuredClone" || name == "Boolean" || strings.HasPrefix(name, "clone")) {
 			return arguments[0]
 		}
-		return s.invoke(s.eval(e.X), arguments, e.Optional)
+		return s.invoke(s.eval(callee), arguments, isOptional)
 	}
-	receiver, name := s.eval(dot.X), nameOf(dot.Y)
-	arguments := s.list(written).items
-	switch owner := calleeName(dot.X); {
+	receiver, name := s.eval(callee.First()), callee.Text()
+	arguments := s.list(e, 1).items
+	switch owner := calleeName(callee.First()); {
 	case receiver.kind == object:
-		return s.invoke(receiver.member(name), arguments, e.Optional)
+		return s.invoke(receiver.member(name), arguments, isOptional)
 	case (owner == "Object" || owner == "Array") && len(arguments) > 0:
 		return s.static(name, arguments)
 	case receiver.isNullish() && !receiver.unsure:

@@ -4,61 +4,61 @@ import (
 	"maps"
 	"slices"
 
+	"observe/collectors/javascript/syntax"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"observe/collectors/keytree"
 )
 
-func (s *scope) eval(expression js.IExpr) *term {
+func (s *scope) eval(e syntax.Node) *term {
 	if s.steps++; s.steps > maxTraceSteps {
 		return &term{}
 	}
-	switch e := expression.(type) {
-	case nil:
+	switch e.Kind() {
+	case syntax.Absent:
 		return scalar(Value{kind: undefined})
-	case *js.Var:
+	case syntax.Variable:
 		return s.variable(e)
-	case *js.LiteralExpr:
+	case syntax.Literal:
 		return scalar(literal(e))
-	case *js.GroupExpr:
-		return s.eval(e.X)
-	case *js.DotExpr, *js.IndexExpr:
+	case syntax.Member, syntax.Index:
 		owner, name := s.place(e)
 		if owner.isKeys && name == "length" {
 			s.counted = append(s.counted, owner.path)
 		}
 		return owner.member(name)
-	case *js.CallExpr:
+	case syntax.Call:
 		return s.evalCall(e)
-	case *js.NewExpr:
+	case syntax.New:
 		return s.construct(e)
-	case *js.BinaryExpr:
+	case syntax.Binary:
 		return s.binary(e)
-	case *js.UnaryExpr:
+	case syntax.Unary:
 		return s.unary(e)
-	case *js.CondExpr:
+	case syntax.Conditional:
 		return s.conditional(e)
-	case *js.ObjectExpr:
+	case syntax.Object:
 		return s.object(e)
-	case *js.ArrayExpr:
-		return s.list(e.List)
-	case *js.TemplateExpr:
+	case syntax.List:
+		return s.list(e, 0)
+	case syntax.Template:
 		var parts []*term
-		for _, part := range e.List {
-			parts = append(parts, scalar(textOf(unescape(string(part.Value[1:len(part.Value)-len("${")])))), s.eval(part.Expr))
+		for part := range e.Children() {
+			parts = append(parts, s.eval(part))
 		}
-		return s.concatenated(append(parts, scalar(textOf(unquote(e.Tail))))...)
-	case *js.ArrowFunc, *js.FuncDecl, *js.MethodDecl:
-		return &term{Value: Value{kind: callable}, code: asFunction(e), scope: s}
-	case *js.VarDecl:
-		for _, element := range e.List {
-			s.bind(element.Binding, s.eval(element.Default))
+		return s.concatenated(parts...)
+	case syntax.Function:
+		return &term{Value: Value{kind: callable}, code: e, scope: s}
+	case syntax.Declaration:
+		for pattern, value := range e.Pairs(0) {
+			s.bind(pattern, s.eval(value))
 		}
-	case *js.YieldExpr:
-		s.yield(s.list([]js.Element{{Value: e.X, Spread: e.Generator}}))
-	case *js.CommaExpr:
+	case syntax.Yield:
+		s.yield(s.eval(e.First()))
+	case syntax.Sequence:
 		last := &term{}
-		for _, item := range e.List {
+		for item := range e.Children() {
 			last = s.eval(item)
 		}
 		return last
@@ -73,29 +73,25 @@ func (s *scope) yield(given *term) {
 	s.yielded.items = append(s.yielded.items, given.items...)
 }
 
-func (s *scope) variable(name *js.Var) *term {
+func (s *scope) variable(name syntax.Node) *term {
 	if local := s.slot(name); local != nil {
 		return local.value
 	}
-	if d := s.in.lookup(name.Name()); d != nil {
+	if d := s.in.lookup(name.Text()); d != nil {
 		return s.constant(d)
 	}
-	if string(name.Name()) == "undefined" {
+	if name.Text() == "undefined" {
 		return scalar(Value{kind: undefined})
 	}
 	return &term{}
 }
 
-func (s *scope) propertyName(name *js.PropertyName) string {
-	switch {
-	case name == nil:
-		return keytree.Any
-	case name.Computed != nil:
-		return s.eval(name.Computed).name()
-	case name.Literal.TokenType == js.StringToken:
-		return unquote(name.Literal.Data)
+// propertyName returns the name of a Field or a Computed.
+func (s *scope) propertyName(property syntax.Node) string {
+	if property.Kind() == syntax.Computed {
+		return s.eval(property.Second()).name()
 	}
-	return string(name.Literal.Data)
+	return property.Text()
 }
 
 func (s *scope) concatenated(parts ...*term) *term {
@@ -110,28 +106,28 @@ func (s *scope) concatenated(parts ...*term) *term {
 	return whole
 }
 
-func (s *scope) conditional(e *js.CondExpr) (v *term) {
-	switch truthy, known := s.eval(e.Cond).truth(); {
+func (s *scope) conditional(e syntax.Node) (v *term) {
+	switch truthy, known := s.eval(e.First()).truth(); {
 	case known && truthy:
-		return s.eval(e.X)
+		return s.eval(e.Second())
 	case known:
-		return s.eval(e.Y)
+		return s.eval(e.Third())
 	}
-	s.perhaps(func() { v = joined(s.eval(e.X), s.eval(e.Y)) })
+	s.perhaps(func() { v = joined(s.eval(e.Second()), s.eval(e.Third())) })
 	return v
 }
 
-func (s *scope) unary(e *js.UnaryExpr) *term {
-	if e.Op == js.DeleteToken {
-		owner, name := s.place(e.X)
+func (s *scope) unary(e syntax.Node) *term {
+	if e.Op() == js.DeleteToken {
+		owner, name := s.place(e.First())
 		s.delete(owner.member(name).under(owner))
 		if owner.kind == object {
 			s.set(owner, name, scalar(Value{kind: undefined}))
 		}
 		return &term{isTest: true}
 	}
-	v := s.eval(e.X)
-	switch e.Op {
+	v := s.eval(e.First())
+	switch e.Op() {
 	case js.NotToken:
 		if truthy, known := v.truth(); known {
 			return scalar(booleanOf(!truthy))
@@ -150,56 +146,56 @@ func (s *scope) unary(e *js.UnaryExpr) *term {
 		names := [...]string{undefined: "undefined", null: "object", boolean: "boolean", number: "number", text: "string", list: "object", object: "object", callable: "function"}
 		return scalar(textOf(names[v.kind]))
 	case js.PreIncrToken, js.PostIncrToken, js.PreDecrToken, js.PostDecrToken:
-		s.assign(e.X, &term{})
+		s.assign(e.First(), &term{})
 	}
 	return &term{}
 }
 
-func (s *scope) binary(e *js.BinaryExpr) *term {
-	switch e.Op {
+func (s *scope) binary(e syntax.Node) *term {
+	switch e.Op() {
 	case js.AndToken, js.OrToken, js.NullishToken:
-		return s.logical(e.Op, e)
+		return s.logical(e.Op(), e)
 	case js.OrEqToken, js.NullishEqToken, js.AndEqToken:
-		v := s.logical(map[js.TokenType]js.TokenType{js.OrEqToken: js.OrToken, js.NullishEqToken: js.NullishToken, js.AndEqToken: js.AndToken}[e.Op], e)
-		s.assign(e.X, v)
+		v := s.logical(map[js.TokenType]js.TokenType{js.OrEqToken: js.OrToken, js.NullishEqToken: js.NullishToken, js.AndEqToken: js.AndToken}[e.Op()], e)
+		s.assign(e.First(), v)
 		return v
 	case js.EqToken:
-		v := s.eval(e.Y)
-		s.assign(e.X, v)
+		v := s.eval(e.Second())
+		s.assign(e.First(), v)
 		return v
 	}
-	x, y := s.eval(e.X), s.eval(e.Y)
-	switch e.Op {
+	x, y := s.eval(e.First()), s.eval(e.Second())
+	switch e.Op() {
 	case js.EqEqEqToken, js.NotEqEqToken, js.EqEqToken, js.NotEqToken:
 		s.compare(x, y)
 		s.compare(y, x)
 		if x.isKnown() && y.isKnown() && (x.isScalar() || x.isNullish() || y.isScalar() || y.isNullish()) {
-			return scalar(equality(e.Op, x.Value, y.Value))
-		} else if e.Op == js.EqEqEqToken {
+			return scalar(equality(e.Op(), x.Value, y.Value))
+		} else if e.Op() == js.EqEqEqToken {
 			return &term{isTest: true, trueFor: x.keysNamed(y)}
 		}
 		return &term{isTest: true}
 	case js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken, js.InToken, js.InstanceofToken:
 		if x.isKnown() && y.isKnown() && x.kind == number {
-			return scalar(ordering(e.Op, x.Value, y.Value))
+			return scalar(ordering(e.Op(), x.Value, y.Value))
 		}
 		return &term{isTest: true}
 	case js.AddEqToken, js.SubEqToken:
-		s.assign(e.X, derived(x, y))
+		s.assign(e.First(), derived(x, y))
 	case js.AddToken:
 		if x.kind == text || y.kind == text {
 			return s.concatenated(x, y)
 		}
 	}
 	if x.isKnown() && y.isKnown() {
-		return scalar(arithmetic(e.Op, x.Value, y.Value))
+		return scalar(arithmetic(e.Op(), x.Value, y.Value))
 	}
 	return derived(x, y)
 }
 
 // logical evaluates &&, || and ??.
-func (s *scope) logical(op js.TokenType, e *js.BinaryExpr) (v *term) {
-	left := s.eval(e.X)
+func (s *scope) logical(op js.TokenType, e syntax.Node) (v *term) {
+	left := s.eval(e.First())
 	decides, known := left.truth()
 	switch op {
 	case js.AndToken:
@@ -211,9 +207,9 @@ func (s *scope) logical(op js.TokenType, e *js.BinaryExpr) (v *term) {
 	case known && decides:
 		return left
 	case known:
-		return s.eval(e.Y)
+		return s.eval(e.Second())
 	}
-	s.perhaps(func() { v = s.eval(e.Y) })
+	s.perhaps(func() { v = s.eval(e.Second()) })
 	switch truthy, known := v.truth(); {
 	case op == js.AndToken && known && !truthy:
 		return v
@@ -228,17 +224,13 @@ func (s *scope) logical(op js.TokenType, e *js.BinaryExpr) (v *term) {
 }
 
 // object takes `{...section, key: value}` for the section itself, with a key written.
-func (s *scope) object(e *js.ObjectExpr) *term {
+func (s *scope) object(e syntax.Node) *term {
 	v := &term{Value: Value{kind: object}, named: map[string]*term{}}
 	var section *term
-	for _, property := range e.List {
-		value, name := s.eval(property.Value), property.Name
-		if method, is := property.Value.(*js.MethodDecl); is {
-			name = &method.Name.PropertyName
-		}
-		switch {
-		case !property.Spread:
-			key := s.propertyName(name)
+	for property := range e.Children() {
+		switch value := s.eval(property.First()); {
+		case property.Kind() != syntax.Spread:
+			key := s.propertyName(property)
 			v.named[key], v.open = value, v.open || key == keytree.Any
 		case value.isSetting && section == nil:
 			section = value
@@ -261,14 +253,19 @@ func (s *scope) object(e *js.ObjectExpr) *term {
 	return section
 }
 
-func (s *scope) list(elements []js.Element) *term {
+// list evaluates the children of a node, but for the first few.
+func (s *scope) list(e syntax.Node, skipped int) *term {
 	v := listOf()
-	for _, element := range elements {
-		item := s.eval(element.Value)
+	for element := range e.ChildrenAfter(skipped) {
+		isSpread := element.Kind() == syntax.Spread
+		if isSpread {
+			element = element.First()
+		}
+		item := s.eval(element)
 		if item.isSentence() {
 			s.found.Messages = append(s.found.Messages, item.text)
 		}
-		if !element.Spread {
+		if !isSpread {
 			v.items = append(v.items, item)
 		} else if s.steps += len(item.items); s.steps <= maxTraceSteps {
 			v.items, v.open = append(v.items, item.elements()...), v.open || item.open || item.kind != list
@@ -278,13 +275,13 @@ func (s *scope) list(elements []js.Element) *term {
 }
 
 // construct takes a Set for the list of its items, and a Map for the list of its pairs.
-func (s *scope) construct(e *js.NewExpr) *term {
-	if name := calleeName(e.X); name != "Set" && name != "Map" {
+func (s *scope) construct(e syntax.Node) *term {
+	if name := calleeName(e.First()); name != "Set" && name != "Map" {
 		return &term{}
 	}
 	made := listOf()
-	if e.Args != nil && len(e.Args.List) > 0 {
-		from := s.eval(e.Args.List[0].Value)
+	if e.Count() > 1 {
+		from := s.eval(e.Second())
 		made.items, made.open = from.elements(), from.open || from.kind != list
 	}
 	return made

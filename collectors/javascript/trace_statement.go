@@ -2,6 +2,10 @@ package javascript
 
 import (
 	"maps"
+	"slices"
+	"strconv"
+
+	"observe/collectors/javascript/syntax"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -17,13 +21,13 @@ const (
 	leavesFunction
 )
 
-func (s *scope) block(statements []js.IStmt) flow {
-	for _, statement := range statements {
-		if hoisted, is := statement.(*js.FuncDecl); is {
-			s.bind(hoisted.Name, s.eval(hoisted))
+func (s *scope) block(statements syntax.Node) flow {
+	for statement := range statements.Children() {
+		if statement.Kind() == syntax.Hoisted {
+			s.bind(statement.First(), s.eval(statement.Second()))
 		}
 	}
-	for _, statement := range statements {
+	for statement := range statements.Children() {
 		if next := s.exec(statement); next != goesOn {
 			return next
 		}
@@ -38,57 +42,50 @@ func (s *scope) perhaps(visit func()) {
 	s.doubts--
 }
 
-func (s *scope) exec(statement js.IStmt) flow {
+func (s *scope) exec(n syntax.Node) flow {
 	if s.steps++; s.steps > maxTraceSteps {
 		return leavesFunction
 	}
-	switch n := statement.(type) {
-	case *js.VarDecl:
-		s.eval(n)
-	case *js.ExprStmt:
-		s.eval(n.Value)
-	case *js.ReturnStmt:
-		s.result = joined(s.result, s.eval(n.Value))
+	switch n.Kind() {
+	case syntax.Return:
+		s.result = joined(s.result, s.eval(n.First()))
 		return leavesFunction
-	case *js.ThrowStmt:
-		return leavesFunction
-	case *js.BranchStmt:
-		return leavesBlock
-	case *js.BlockStmt:
-		return s.block(n.List)
-	case *js.IfStmt:
-		return s.execIf(n)
-	case *js.ForOfStmt:
-		s.loop(n.Init, s.eval(n.Value).elements(), n.Body)
-	case *js.ForInStmt:
-		s.loop(n.Init, []*term{anyName()}, n.Body)
-	case *js.ForStmt:
-		s.loop(n.Init, []*term{{}}, n.Body)
-	case *js.WhileStmt:
-		s.loop(nil, []*term{{}}, n.Body)
-	case *js.LabelledStmt:
-		s.exec(n.Value)
-	case *js.TryStmt:
-		s.perhaps(func() { s.block(n.Body.List) })
-	case *js.SwitchStmt:
-		subject := s.eval(n.Init)
-		for _, clause := range n.List {
-			s.compare(subject, s.eval(clause.Cond))
-			s.perhaps(func() { s.block(clause.List) })
+	case syntax.Jump:
+		if n.Op() == js.ThrowToken {
+			return leavesFunction
 		}
+		return leavesBlock
+	case syntax.Block:
+		return s.block(n)
+	case syntax.If:
+		return s.execIf(n)
+	case syntax.Loop:
+		s.loop(n)
+	case syntax.Label:
+		s.exec(n.First())
+	case syntax.Try:
+		s.perhaps(func() { s.block(n.First()) })
+	case syntax.Switch:
+		subject := s.eval(n.First())
+		for value, body := range n.Pairs(1) {
+			s.compare(subject, s.eval(value))
+			s.perhaps(func() { s.block(body) })
+		}
+	default:
+		s.eval(n)
 	}
 	return goesOn
 }
 
-func (s *scope) execIf(n *js.IfStmt) flow {
+func (s *scope) execIf(n syntax.Node) flow {
 	outer := len(s.counted)
 	defer func() { s.counted = s.counted[:outer] }()
-	condition := s.eval(n.Cond)
+	condition := s.eval(n.First())
 	switch truthy, known := condition.truth(); {
 	case known && truthy:
-		return s.exec(n.Body)
+		return s.exec(n.Second())
 	case known:
-		return s.exec(n.Else)
+		return s.exec(n.Third())
 	}
 	var yes, no flow
 	s.perhaps(func() {
@@ -97,9 +94,9 @@ func (s *scope) execIf(n *js.IfStmt) flow {
 			s.present = condition.trueFor
 		}
 		s.conditions++
-		yes = s.exec(n.Body)
+		yes = s.exec(n.Second())
 		s.present = nil
-		no = s.exec(n.Else)
+		no = s.exec(n.Third())
 		s.conditions--
 		s.present = around
 	})
@@ -112,62 +109,71 @@ func (s *scope) execIf(n *js.IfStmt) flow {
 	return min(yes, no)
 }
 
-func (s *scope) loop(variable js.IExpr, items []*term, body js.IStmt) {
+func (s *scope) loop(n syntax.Node) {
+	items := []*term{{}}
+	switch n.Op() {
+	case js.OfToken:
+		items = s.eval(n.Second()).elements()
+	case js.InToken:
+		items[0] = anyName()
+	}
 	s.perhaps(func() {
 		for _, item := range items {
-			if declaration, is := variable.(*js.VarDecl); is && len(declaration.List) > 0 {
-				s.bind(declaration.List[0].Binding, item)
+			if declaration := n.First(); declaration.Count() > 0 {
+				s.bind(declaration.First(), item)
 			}
-			s.exec(body)
+			s.exec(n.Third())
 		}
 	})
 }
 
-func (s *scope) bindElement(element js.BindingElement, v *term) {
-	if element.Default != nil && v.kind == undefined {
-		v = s.eval(element.Default)
+func (s *scope) bind(pattern syntax.Node, v *term) {
+	switch pattern.Kind() {
+	case syntax.Variable:
+		s.variables[pattern.Number()] = &slot{v, s.doubts}
+	case syntax.Default:
+		if v.kind == undefined {
+			v = s.eval(pattern.Second())
+		}
+		s.bind(pattern.First(), v)
+	case syntax.Object:
+		s.bindObject(pattern, v)
+	case syntax.List:
+		s.bindList(pattern, v)
 	}
-	s.bind(element.Binding, v)
 }
 
-func (s *scope) bind(pattern js.IBinding, v *term) {
-	switch pattern := pattern.(type) {
-	case *js.Var:
-		s.variables[declared(pattern)] = &slot{v, s.doubts}
-	case *js.BindingObject:
-		s.bindObject(pattern, v)
-	case *js.BindingArray:
-		for i, element := range pattern.List {
-			name := scalar(numberOf(float64(i))).name()
-			if v.isSetting {
-				name = keytree.Any
-			}
-			s.bindElement(element, v.member(name))
+func (s *scope) bindList(pattern syntax.Node, v *term) {
+	for i, item := range slices.Collect(pattern.Children()) {
+		switch {
+		case item.Kind() == syntax.Spread && v.kind == list && !v.open:
+			s.bind(item.First(), listOf(v.items[min(i, len(v.items)):]...))
+		case item.Kind() == syntax.Spread:
+			s.bind(item.First(), derived(v))
+		case v.isSetting:
+			s.bind(item, v.member(keytree.Any))
+		default:
+			s.bind(item, v.member(strconv.Itoa(i)))
 		}
-		rest := derived(v)
-		if v.kind == list && !v.open {
-			rest = listOf(v.items[min(len(pattern.List), len(v.items)):]...)
-		}
-		s.bind(pattern.Rest, rest)
 	}
 }
 
 // bindObject takes `const {old, ...rest} = section` for the removal of a key.
-func (s *scope) bindObject(pattern *js.BindingObject, v *term) {
-	rest := *v
-	if pattern.Rest != nil {
+func (s *scope) bindObject(pattern syntax.Node, v *term) {
+	var taken []string
+	for property := range pattern.Children() {
+		if property.Kind() != syntax.Spread {
+			taken = append(taken, s.propertyName(property))
+			s.bind(property.First(), v.member(taken[len(taken)-1]))
+			continue
+		}
+		rest := *v
 		rest.named = maps.Clone(v.named)
-	}
-	for _, item := range pattern.List {
-		name := s.propertyName(item.Key)
-		s.bindElement(item.Value, v.member(name))
-		if pattern.Rest != nil {
+		for _, name := range taken {
 			s.delete(v.member(name).under(v))
 			delete(rest.named, name)
 		}
-	}
-	if pattern.Rest != nil {
-		s.bind(pattern.Rest, &rest)
+		s.bind(property.First(), &rest)
 	}
 }
 
@@ -179,9 +185,9 @@ func (v *term) under(owner *term) *term {
 	return v
 }
 
-func (s *scope) slot(name *js.Var) *slot {
+func (s *scope) slot(name syntax.Node) *slot {
 	for ; s != nil; s = s.outer {
-		if found := s.variables[declared(name)]; found != nil {
+		if found := s.variables[name.Number()]; found != nil {
 			return found
 		}
 	}
@@ -189,24 +195,21 @@ func (s *scope) slot(name *js.Var) *slot {
 }
 
 // place returns the owner and the name of the property that an expression means.
-func (s *scope) place(e js.IExpr) (owner *term, name string) {
-	switch e := e.(type) {
-	case *js.DotExpr:
-		return s.eval(e.X), nameOf(e.Y)
-	case *js.IndexExpr:
-		return s.eval(e.X), s.eval(e.Y).name()
-	case *js.GroupExpr:
-		return s.place(e.X)
+func (s *scope) place(e syntax.Node) (owner *term, name string) {
+	switch e.Kind() {
+	case syntax.Member:
+		return s.eval(e.First()), e.Text()
+	case syntax.Index:
+		return s.eval(e.First()), s.eval(e.Second()).name()
 	}
 	return &term{}, keytree.Any
 }
 
-func (s *scope) assign(target js.IExpr, v *term) {
-	name, isVariable := target.(*js.Var)
-	if !isVariable {
+func (s *scope) assign(target syntax.Node, v *term) {
+	if target.Kind() != syntax.Variable {
 		owner, property := s.place(target)
 		s.set(owner, property, v)
-	} else if old := s.slot(name); old != nil && s.doubts > old.doubts {
+	} else if old := s.slot(target); old != nil && s.doubts > old.doubts {
 		old.value = joined(old.value, v)
 	} else if old != nil {
 		old.value = v

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"observe/collectors/javascript/syntax"
+
 	"observe/collectors/keytree"
 )
 
@@ -22,7 +24,7 @@ type term struct {
 	// open is set when a list or object may hold more or less than is known.
 	open bool
 
-	code  *function
+	code  syntax.Node
 	scope *scope
 
 	isSetting bool

@@ -3,40 +3,102 @@ package javascript
 import (
 	"slices"
 
-	"github.com/tdewolff/parse/v2/js"
+	"observe/collectors/javascript/syntax"
 )
 
-// variables are those of a top-level function and of the functions within it. They are so few that a list beats a map.
-type variables struct {
-	names  []*js.Var
-	values []variable
-}
-
+// variable is one of a top-level function, or of the functions within it.
 type variable struct {
 	value Value
-	// owner is the number of the frame that declared it, within so many branches.
-	owner, branches int
+	// owner is the number of the frame that declared it, within so many branches. It is zero until then.
+	owner, branches int32
 }
 
-// find returns a local variable, or nil. The pointer holds until the next is declared.
-func (v *variables) find(name *js.Var) *variable {
-	if i := slices.Index(v.names, declared(name)); i >= 0 {
-		return &v.values[i]
+// local returns the variable that an expression names, or nil if it is none that has been declared.
+func (f *frame) local(e syntax.Node) *variable {
+	if e.Kind() != syntax.Variable || f.variables[e.Number()].owner == 0 {
+		return nil
 	}
-	return nil
+	return &f.variables[e.Number()]
 }
 
-func (v *variables) set(name *js.Var, to variable) {
-	if old := v.find(name); old != nil {
-		*old = to
-	} else {
-		v.names, v.values = append(v.names, declared(name)), append(v.values, to)
+func (f *frame) declare(name syntax.Node, v Value) {
+	f.variables[name.Number()] = variable{v, f.number, int32(len(f.branches))}
+}
+
+// bind declares the variables of a pattern.
+func (f *frame) bind(pattern syntax.Node, v Value) {
+	switch pattern.Kind() {
+	case syntax.Variable:
+		if v.kind == unknown && v.link == nil {
+			v = f.guess(v, pattern.Text())
+		} else if v.has(given) && v.link.ambiguous {
+			v = f.narrowed(v, pattern.Text())
+		}
+		f.declare(pattern, v)
+	case syntax.Default:
+		if v.kind != null {
+			v = f.orElse(v, pattern.Second())
+		}
+		f.bind(pattern.First(), v)
+	case syntax.Object:
+		for property := range pattern.Children() {
+			if property.Kind() == syntax.Spread {
+				f.bind(property.First(), v)
+			} else {
+				f.bind(property.First(), f.member(v, f.propertyName(property)))
+			}
+		}
+	case syntax.List:
+		for item := range pattern.Children() {
+			f.bind(item, Value{})
+		}
 	}
 }
 
-func declared(v *js.Var) *js.Var {
-	for v.Link != nil {
-		v = v.Link
+// assign gives a variable a new value, as far as the assignment is reached.
+func (f *frame) assign(target syntax.Node, v Value) {
+	switch target.Kind() {
+	case syntax.Member:
+		f.assignField(target.First(), target.Text(), v)
+	case syntax.Index:
+		f.assignField(target.First(), indexName(f.operand(target.Second())), v)
+	case syntax.Variable:
+		f.assignVariable(target, v)
 	}
-	return v
+}
+
+func (f *frame) assignVariable(name syntax.Node, v Value) {
+	old := f.local(name)
+	if old == nil {
+		if v.hasOptions() { // a module's variable that remembers a computation
+			f.declare(name, v)
+		}
+		return
+	}
+	switch b := f.around(int(old.branches)); {
+	case old.owner != f.number:
+		old.value = Value{}
+	case b.reach == dead:
+		old.value = f.choose(old.value, v, b.test)
+	case b.reach == maybe:
+		old.value = merge(old.value, v)
+	case old.value.has(unset) && b.test.shares(old.value.link.keys):
+		old.value = f.fallback(old.value.link, v)
+	default:
+		old.value = v
+	}
+}
+
+// assignField handles `if (section.key === undefined) section.key = 1` and
+// `if (section.key) limits.key = section.key`, and forgets what an object held.
+func (f *frame) assignField(target syntax.Node, name string, v Value) {
+	owner := f.operand(target)
+	if old, b := f.member(owner, name), f.around(0); old.has(unset) && b.reach == live && b.test.shares(old.link.keys) {
+		f.fallback(old.link, v)
+	} else if b.reach == dead {
+		f.choose(old, v, b.test)
+	}
+	if old := f.local(target); old != nil && owner.kind == object && len(owner.fields()) < 100 {
+		old.value.parts = &parts{fields: append(slices.Clip(owner.fields()), field{name: name}), partial: true}
+	}
 }

@@ -3,8 +3,6 @@ package javascript
 import (
 	"slices"
 	"strings"
-
-	"github.com/tdewolff/parse/v2/js"
 )
 
 // A zod schema is held as its JSON Schema, with some more fields: "optional" on
@@ -21,12 +19,6 @@ func isZod(fn *function) bool {
 	d := fn.declaration
 	return fn.variables == nil && d.size <= helperSize && len(d.Name) <= len("discriminatedUnion") &&
 		(d.Name == "preprocess" || strings.Contains(d.Text, "new Zod") || strings.Contains(d.Text, "(Zod"))
-}
-
-// isLocal reports whether an expression is a variable of the function.
-func (f *frame) isLocal(e js.IExpr) bool {
-	name, is := e.(*js.Var)
-	return is && f.variables.find(name) != nil
 }
 
 var (
@@ -266,8 +258,7 @@ func narrowed(v Value, method string, argument Value) Value {
 }
 
 // regularExpression returns an unknown value that carries the pattern of a literal such as /a+/i, for a schema's sake.
-func regularExpression(e *js.LiteralExpr) Value {
-	written := string(e.Data)
+func regularExpression(written string) Value {
 	end := strings.LastIndexByte(written, '/')
 	pattern := written[1:end]
 	for _, flag := range written[end+1:] {
