@@ -14,7 +14,6 @@ import (
 // Defaults evaluates those of the given declarations that read a key, and what they call, for a user who has set nothing.
 func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
 	p.search = &search{Hints: hints, matters: map[*Declaration]bool{}}
-	defer func() { p.search, p.ahead = nil, parsedAhead{} }()
 	readers := slices.DeleteFunc(slices.Clone(entries), func(d *Declaration) bool { return !p.search.readsConfig(d) })
 	for _, d := range readers {
 		p.search.matters[d] = true
@@ -31,6 +30,7 @@ func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
 	for p.ahead = range parsed {
 		p.Value(p.ahead.declaration)
 	}
+	p.ahead = parsedAhead{}
 	for _, d := range entries {
 		if p.matters(d) {
 			p.Value(d)

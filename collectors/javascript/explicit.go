@@ -33,10 +33,10 @@ func (f *frame) given(keys []*keytree.Key) (Value, bool) {
 
 // TakenForDefault evaluates a function that gives a key a default, once with the key unset and once for each
 // of its choices and each string that the function tests for. It returns those that come out as the default too,
-// and those that come out as they went in.
-func (p *Program) TakenForDefault(d *Declaration, key *keytree.Key, byDefault string, hints Hints) (replaced, kept []string) {
-	if p.search == nil {
-		p.search = &search{Hints: hints, matters: map[*Declaration]bool{}}
+// and those that come out as they went in. It goes on from the search that Defaults has made.
+func (p *Program) TakenForDefault(d *Declaration, key *keytree.Key, byDefault string) (replaced, kept []string) {
+	if d.size > resolverSize { // it would take long, and such a one leaves the choice to a helper
+		return nil, nil
 	}
 	fn := p.function(d)
 	unsetOutcomes := p.outcomes(fn, nil)
@@ -87,7 +87,7 @@ type place struct {
 
 // outcomes returns the strings that a function ends up with.
 func (p *Program) outcomes(fn *function, set *explicit) map[place]string {
-	p.search.explicit, p.search.readings, p.steps = set, nil, 0
+	p.search.explicit, p.search.readings, p.search.handoffs, p.steps = set, nil, nil, 0
 	seen := *fn
 	seen.variables = make([]variable, fn.code.Tree.Variables+1)
 	found := map[place]string{}

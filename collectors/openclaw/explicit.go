@@ -12,26 +12,23 @@ import (
 	"observe/internal/fact"
 )
 
-// explicitValues finds the values that do not mean what they seem to when a user writes them. They decide whether a pin is offered.
-func (r *release) explicitValues(values []fact.Default) map[string][]fact.Explicit {
-	found := map[string][]fact.Explicit{}
-	add := func(key string, e fact.Explicit) {
-		if !slices.ContainsFunc(found[key], func(other fact.Explicit) bool {
-			return other.Effect == e.Effect && string(other.Value) == string(e.Value)
-		}) {
-			found[key] = append(found[key], e)
-		}
+// explicitValues holds, by key, the values that do not mean what they seem to when a user writes them. They decide whether a pin is offered.
+type explicitValues map[string][]fact.Explicit
+
+func (found explicitValues) add(key string, e fact.Explicit) {
+	if !slices.ContainsFunc(found[key], func(other fact.Explicit) bool {
+		return other.Effect == e.Effect && string(other.Value) == string(e.Value)
+	}) {
+		found[key] = append(found[key], e)
 	}
+}
+
+// explicitInCode finds those that the code shows, given the defaults that the same release has just searched it for.
+func (r *release) explicitInCode(values []fact.Default) explicitValues {
 	modes, fallbacks := map[string][]fact.Default{}, map[string][]fact.Default{}
 	for _, d := range values {
 		k, word := r.keys.Find(d.Key), ""
-		if k == nil || k.IsPattern() {
-			continue
-		}
-		if off := valueThatDisables(k); off != nil {
-			add(d.Key, fact.Explicit{Value: off, Effect: fact.Means, Other: json.RawMessage("null")})
-		}
-		if json.Unmarshal(d.Value, &word) != nil || word == "" {
+		if k == nil || k.IsPattern() || json.Unmarshal(d.Value, &word) != nil || word == "" {
 			continue
 		}
 		if len(k.Choices) > 1 {
@@ -41,16 +38,26 @@ func (r *release) explicitValues(values []fact.Default) map[string][]fact.Explic
 			fallbacks[d.Key] = append(fallbacks[d.Key], d)
 		}
 	}
-	r.addReplaced(fallbacks, add)
-	r.addUnlikeUnset(modes, add)
+	found := explicitValues{}
+	r.addReplaced(fallbacks, found.add)
+	r.addUnlikeUnset(modes, found.add)
 	return found
+}
+
+// addDisabling adds the values by which a limit is lifted, as the help of the keys with a default gives them.
+func (r *release) addDisabling(found explicitValues, values []fact.Default) {
+	for _, d := range values {
+		if k := r.keys.Find(d.Key); k != nil && !k.IsPattern() {
+			if off := valueThatDisables(k); off != nil {
+				found.add(d.Key, fact.Explicit{Value: off, Effect: fact.Means, Other: json.RawMessage("null")})
+			}
+		}
+	}
 }
 
 // addReplaced finds the strings that come out as a key's default. One function alone may have
 // its own reason to pass over a value, so none of the others that give the default may keep it.
 func (r *release) addReplaced(fallbacks map[string][]fact.Default, add func(string, fact.Explicit)) {
-	// Each function is evaluated with a key set, so nothing that it leaves behind may reach the search for defaults.
-	program, hints := r.program.Fork(), javascript.Hints{Sections: newSections(r).guess, IDs: r.channels}
 	for _, key := range slices.Sorted(maps.Keys(fallbacks)) {
 		var found []fact.Explicit
 		var kept []string
@@ -59,7 +66,7 @@ func (r *release) addReplaced(fallbacks map[string][]fact.Default, add func(stri
 				if !reader.IsFunction {
 					continue
 				}
-				replaced, same := program.TakenForDefault(reader, r.keys.Find(key), strings.Trim(string(d.Value), `"`), hints)
+				replaced, same := r.program.TakenForDefault(reader, r.keys.Find(key), strings.Trim(string(d.Value), `"`))
 				for _, word := range replaced {
 					found = append(found, fact.Explicit{Value: encode(word), Effect: fact.Means, Other: d.Value})
 				}

@@ -39,6 +39,9 @@ func (r *release) renames() map[string]string {
 	row := regexp.MustCompile("(?m)^ *\\| `" + key + "` +\\| (?:top-level )?`" + key + "`")
 	moves := row.FindAllStringSubmatch(string(r.documents[migrationsFile]), -1)
 	for _, d := range r.declarations {
+		if d.IsFunction && r.roleOf(d) == gateway && !strings.Contains(d.Name, "egacy") {
+			continue
+		}
 		// The verbs are cut to a rare first letter, which is found several times as fast.
 		for _, verb := range [...]string{"→", "ved to ", "med to "} {
 			for before, after, found := strings.Cut(d.Text, verb); found; before, after, found = strings.Cut(after, verb) {

@@ -122,14 +122,19 @@ func (r *release) defaults() (fact.Defaults, error) {
 	})
 	read = r.withChannelFields(slices.Concat(named, read), fields)
 	read = append(read, r.matchByName(d.Keys, read, stated)...)
-	read = append(read, properties.defaults(read, handoffs, r.program, searcher.program)...)
+	var explicit explicitValues
+	inCode, second := slices.Concat(read, stated), r.program.Fork()
+	beside.Go(func() { explicit = searcher.explicitInCode(inCode) })
+	read = append(read, properties.defaults(read, handoffs, r.program, second)...)
 	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
 	d.Values = slices.Concat(read, stated, r.pluginSwitches(plugins), r.providerModels(plugins), constants)
 	d.Parts, d.Choices = r.parts(plugins, d.Values), r.choices(d.Values)
-	d.Explicit = r.explicitValues(d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	d.Gaps, d.Blind = r.check(d)
-	if err := cmp.Or(r.program.Err(), searcher.program.Err()); err != nil {
+	beside.Wait()
+	r.addDisabling(explicit, d.Values)
+	d.Explicit = explicit
+	if err := cmp.Or(r.program.Err(), searcher.program.Err(), second.Err()); err != nil {
 		return fact.Defaults{}, err
 	}
 	return d, nil
