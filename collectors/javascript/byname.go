@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"observe/collectors/keytree"
@@ -72,4 +73,17 @@ func (p Property) IsHandedOn() bool {
 	after := strings.TrimLeft(p.after, " \t\r\n")
 	isField := strings.HasSuffix(before, p.Name+":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
 	return isField || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
+}
+
+// MayGetDefault reports whether a search by name could find a default for the property. A large declaration takes
+// long to evaluate, so there the property must be followed by a fallback or a comparison.
+func (d *Declaration) MayGetDefault(p Property) bool {
+	if d.size <= resolverSize {
+		return true
+	}
+	after := strings.TrimLeft(p.after, " \t\r\n)")
+	next, isArgument := strings.CutPrefix(after, ",")
+	next = strings.TrimLeft(next, " \t\r\n")
+	return isArgument && next != "" && (next[0] >= 'A' && next[0] <= 'Z' || next[0] >= '0' && next[0] <= '9') ||
+		slices.Contains([]string{"??", "||", "==", "!="}, after[:min(len(after), 2)])
 }

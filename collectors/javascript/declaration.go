@@ -18,6 +18,8 @@ type Declaration struct {
 	// Text is empty for a function, class or asset that can have nothing to do with the config.
 	Text       string
 	IsFunction bool
+	// HasCode is set for a function, and for a class or a value that holds some.
+	HasCode bool
 	// MentionsConfig is set when a name in Text may hold the user's config.
 	MentionsConfig bool
 	// Fingerprint is the same for the copies that a bundler makes of a declaration.

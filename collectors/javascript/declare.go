@@ -17,8 +17,10 @@ type found struct {
 // summary is what a declaration's tokens say of it.
 type summary struct {
 	isFunction, mentionsConfig bool
-	fingerprint                uint64
-	size                       int32
+	// returns is set when it has a return statement or an arrow function.
+	returns     bool
+	fingerprint uint64
+	size        int32
 }
 
 // declare adds a declaration, whose text is the given tokens after a keyword.
@@ -29,7 +31,8 @@ func (s *Splitter) declare(name []byte, keyword string, tokens span, isFunction 
 	f := found{summary: summary{isFunction: isFunction}, file: s.file, tokens: tokens, name: keep(&s.names, "", name)}
 	text := s.source[s.tokens[tokens.from].start:s.tokens[tokens.to-1].end]
 	isClass := s.isWord(tokens.from, "class") || s.isWord(tokens.from+2, "class")
-	mayConvert := s.describe(&f.summary, tokens) && !s.isWord(tokens.from, "async")
+	s.describe(&f.summary, tokens)
+	mayConvert := f.returns && f.size <= converterSize && !s.isWord(tokens.from, "async") // it may check or convert a key's value
 	if f.mentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || mayDescribeConfig(string(name), text)) {
 		f.text = keep(&s.texts, keyword, text)
 	}
@@ -66,7 +69,7 @@ func (s *Splitter) finish() {
 	for i, f := range s.found {
 		d, name := &all[i], names[f.name.from:f.name.to]
 		d.File, d.IsFunction, d.MentionsConfig, d.Fingerprint, d.size, d.module = f.file, f.isFunction, f.mentionsConfig, f.fingerprint, f.size, m
-		d.Name, d.Text = baseName(name), texts[f.text.from:f.text.to]
+		d.Name, d.Text, d.HasCode = baseName(name), texts[f.text.from:f.text.to], f.isFunction || f.returns
 		m.Declarations[i], s.numbers[maphash.String(seed, name)] = d, int32(i)
 	}
 	for i, a := range m.exported {
@@ -86,9 +89,8 @@ func mayDescribeConfig(name string, text []byte) bool {
 		!bytes.HasPrefix(text, []byte("async")) && (strings.HasPrefix(name, "visit") || strings.HasPrefix(name, "merge") || bytes.Contains(text, []byte("delete ")) || bytes.Contains(text, []byte("changes")))
 }
 
-// describe gives a declaration what its tokens say of it, and reports whether it
-// could be a function that checks or converts a key's value.
-func (s *Splitter) describe(d *summary, tokens span) (mayConvert bool) {
+// describe gives a declaration what its tokens say of it.
+func (s *Splitter) describe(d *summary, tokens span) {
 	for _, t := range s.tokens[tokens.from:tokens.to] {
 		text := s.source[t.start:t.end]
 		switch t.kind {
@@ -97,7 +99,7 @@ func (s *Splitter) describe(d *summary, tokens span) (mayConvert bool) {
 				text = baseName(text)
 			}
 			d.mentionsConfig = d.mentionsConfig || namesConfig(text)
-			mayConvert = mayConvert || string(text) == "return"
+			d.returns = d.returns || string(text) == "return"
 			d.fingerprint = mix(d.fingerprint, uint64(len(text))<<24|uint64(text[0])<<16|uint64(text[len(text)/2])<<8|uint64(text[len(text)-1]))
 		case stringToken, templateToken, numberToken:
 			for _, c := range bytes.Trim(text[:min(len(text), 64)], "\"'`") {
@@ -107,14 +109,13 @@ func (s *Splitter) describe(d *summary, tokens span) (mayConvert bool) {
 				d.size += int32(len(text) / 128)
 			}
 		case arrowToken:
-			mayConvert = true
+			d.returns = true
 			continue
 		default:
 			continue
 		}
 		d.size++
 	}
-	return mayConvert && d.size <= converterSize
 }
 
 func mix(hash, part uint64) uint64 { return (hash ^ part) * 0x100000001b3 }

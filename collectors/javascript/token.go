@@ -3,6 +3,7 @@ package javascript
 import (
 	"bytes"
 	"errors"
+	"slices"
 )
 
 // token is a part of a file. The parser is too slow for whole packages, so files are
@@ -89,9 +90,7 @@ func (s *scanner) add(kind byte, start, end int) int {
 // scan replaces the scanner's tokens with those of source.
 func (s *scanner) scan(source []byte) error {
 	s.source, s.tokens, s.comments, s.open = source, s.tokens[:0], s.comments[:0], s.open[:0]
-	if cap(s.tokens) < len(source)/6 {
-		s.tokens = make([]token, 0, len(source)/3)
-	}
+	s.tokens = slices.Grow(s.tokens, len(source)/6)
 	at := 0
 	if bytes.HasPrefix(source, []byte("#!")) {
 		at = s.lineEnd(0)

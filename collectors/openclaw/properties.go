@@ -146,18 +146,13 @@ func (r *release) newProperties(stated []fact.Default) *properties {
 	p.want(stated)
 	p.findReaders()
 	for _, d := range r.declarations {
-		if hasCode(d) && r.roleOf(d) == gateway {
+		if d.HasCode && r.roleOf(d) == gateway {
 			if matches := p.matchesIn(d); len(matches) > 0 {
 				p.candidates = append(p.candidates, candidate{d, matches})
 			}
 		}
 	}
 	return p
-}
-
-// hasCode reports whether a declaration is a function, or holds some as a class or an object does.
-func hasCode(d *javascript.Declaration) bool {
-	return d.IsFunction || strings.Contains(d.Text, "return ")
 }
 
 // want notes the keys whose schema has no default.
@@ -188,20 +183,25 @@ func (p *properties) findReaders() {
 		_, is := p.readers[name]
 		return is
 	}
+	var names []string
 	for _, d := range p.declarations {
-		if !hasCode(d) {
+		if !d.HasCode || !d.IsFunction && strings.Contains(d.Text, ".optional(") { // the code in a schema only checks
 			continue
 		}
 		var found []property
+		names = names[:0]
 		d.Properties(isWanted, func(at javascript.Property) {
 			read := property{at.Object, at.Name}
 			if slices.Contains(found, read) || at.IsHandedOn() {
 				return
 			}
-			if !slices.ContainsFunc(found, func(other property) bool { return other.name == read.name }) {
+			if !slices.Contains(names, read.name) {
+				names = append(names, read.name)
 				p.readers[read.name]++
 			}
-			found = append(found, read)
+			if d.MayGetDefault(at) {
+				found = append(found, read)
+			}
 		})
 		if found != nil {
 			p.read[d] = found

@@ -24,11 +24,16 @@ func Parse(declaration string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.nodes, b.texts, b.variables = b.nodes[:0], b.texts[:0], map[*js.Var]node{}
+	if b.variables == nil {
+		b.variables = map[*js.Var]node{}
+	}
+	b.nodes, b.texts = b.nodes[:0], b.texts[:0]
 	value, isLet := valueIn(parsed)
 	b.expression(value)
 	tree := &Tree{Variables: len(b.variables), IsLet: isLet, nodes: slices.Clone(b.nodes), texts: string(b.texts)}
-	b.variables = nil
+	if clear(b.variables); tree.Variables > 50 { // a large map would be slow to clear after each small function
+		b.variables = nil
+	}
 	return tree, nil
 }
 
