@@ -19,7 +19,7 @@ func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
 		p.search.matters[d] = true
 	}
 	// Parsing is half of the work, and the half that another core can do.
-	parsed := make(chan parsedAhead, 32)
+	parsed := make(chan parsedAhead, 256)
 	go func() {
 		defer close(parsed)
 		for _, d := range readers {

@@ -115,6 +115,10 @@ func (v Value) sign(signature []byte, depth int) []byte {
 			signature = append(signature, v.link.readIn.Name...)
 		}
 	}
+	if v.kind == callable { // as a nested function may read a key
+		signature = binary.AppendUvarint(signature, v.parts.function.declaration.Fingerprint)
+		return v.parts.function.general.sign(signature, 0)
+	}
 	if v.origin != nil && v.isScalar() {
 		signature = append(signature, v.origin.Function...)
 	}

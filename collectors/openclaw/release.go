@@ -45,8 +45,7 @@ func newRelease(modules []*javascript.Module, documents map[string][]byte) *rele
 	var beside tasks
 	beside.Go(func() { r.roles = roles(all, offered) })
 	r.owners, r.firstUsers = owners(r.program, modules, all, offered), firstUsers(all)
-	beside.Wait()
-	r.declarations = slices.DeleteFunc(all, func(d *javascript.Declaration) bool { return d.Text == "" })
+	r.declarations = slices.DeleteFunc(slices.Clone(all), func(d *javascript.Declaration) bool { return d.Text == "" })
 	// Chunk names change with every build, so they must not decide the order.
 	byCode := func(a, b *javascript.Declaration) int {
 		if a.Name != b.Name {
@@ -54,6 +53,8 @@ func newRelease(modules []*javascript.Module, documents map[string][]byte) *rele
 		}
 		return cmp.Or(cmp.Compare(a.Fingerprint, b.Fingerprint), strings.Compare(r.owners[a.Number], r.owners[b.Number]))
 	}
+	slices.SortFunc(r.declarations, byCode) // most of the work, while the roles are not yet known
+	beside.Wait()
 	slices.SortFunc(r.declarations, func(a, b *javascript.Declaration) int {
 		if order := byCode(a, b); order != 0 {
 			return order
