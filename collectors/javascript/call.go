@@ -17,11 +17,23 @@ type function struct {
 	general   Value
 }
 
+// function returns a top-level function with its code.
 func (p *Program) function(d *Declaration) *function {
-	return &function{declaration: d, code: p.tree(d).Root()}
+	fn := p.callable(d).parts.function
+	if fn.code.Tree == nil {
+		fn.code = p.tree(d).Root()
+	}
+	return fn
 }
 
-func callableOf(fn *function) Value { return Value{kind: callable, parts: &parts{function: fn}} }
+func (p *Program) callable(d *Declaration) Value {
+	known := p.callables[d]
+	if known == nil {
+		known = &parts{function: &function{declaration: d}}
+		p.callables[d] = known
+	}
+	return Value{kind: callable, parts: known}
+}
 
 // run evaluates a function's body. With nil arguments, nothing is known of them but their names.
 func (p *Program) run(fn *function, arguments []Value, callDepth int) Value {
@@ -59,7 +71,7 @@ func (f *frame) closure(code syntax.Node) Value {
 	if f.search != nil {
 		fn.general = f.run(fn, nil, f.callDepth)
 	}
-	return callableOf(fn)
+	return Value{kind: callable, parts: &parts{function: fn}}
 }
 
 func calleeName(callee syntax.Node) string {

@@ -55,10 +55,7 @@ func (d *Declaration) lookup(name string) *Declaration {
 
 // tree returns a declaration's syntax, and notes the first that does not parse.
 func (p *Program) tree(d *Declaration) *syntax.Tree {
-	tree, err := p.ahead.tree, p.ahead.err
-	if p.ahead.declaration != d {
-		tree, err = d.parse()
-	}
+	tree, err := d.parse()
 	if err != nil && p.err == nil {
 		p.err = fmt.Errorf("parse %q: in %s, %w", d.module.Path, d.Name, err)
 	}
@@ -68,14 +65,14 @@ func (p *Program) tree(d *Declaration) *syntax.Tree {
 	return tree
 }
 
-// parse keeps the tree of a function that is small enough to be followed. The others are seldom needed twice.
+// parse keeps the tree of code. That of a plain value is not needed again, as the value is kept.
 func (d *Declaration) parse() (_ *syntax.Tree, err error) {
 	defer failOnPanic(&err)
 	if tree := d.parsed.Load(); tree != nil {
 		return tree, nil
 	}
 	tree, err := syntax.Parse(d.Text)
-	if d.IsFunction && d.size <= resolverSize {
+	if d.HasCode {
 		d.parsed.Store(tree)
 	}
 	return tree, err

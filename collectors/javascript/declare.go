@@ -135,9 +135,18 @@ func (s *Splitter) references() {
 	m := s.module
 	lastUser := make([]*Declaration, len(m.Declarations)+len(m.imported))
 	s.uses = s.uses[:0]
+	// Most names are local, and this is a quicker way to tell than their hash.
+	var mayBeKnown [1 << 13]bool
+	for _, a := range m.imported {
+		mayBeKnown[outline(a.binding)] = true
+	}
+	for _, f := range s.found {
+		mayBeKnown[outline(s.names[f.name.from:f.name.to])] = true
+	}
+	mayBeKnown[outline("import")] = true
 	for n, d := range m.Declarations {
 		for i := s.found[n].tokens.from; i < s.found[n].tokens.to; i++ {
-			if s.tokens[i].kind != wordToken || s.kind(i+1) == ':' && (s.kind(i-1) == '{' || s.kind(i-1) == ',') {
+			if t := s.tokens[i]; t.kind != wordToken || !mayBeKnown[outline(s.source[t.start:t.end])] || s.kind(i+1) == ':' && (s.kind(i-1) == '{' || s.kind(i-1) == ',') {
 				continue
 			}
 			name := maphash.Bytes(seed, s.text(i))
@@ -151,4 +160,9 @@ func (s *Splitter) references() {
 		}
 	}
 	m.references = slices.Clone(s.uses)
+}
+
+// outline packs the first letter of a name, its last and its length into 13 bits.
+func outline[Name string | []byte](name Name) int {
+	return int(name[0]&31)<<8 ^ int(name[len(name)-1]&31)<<3 ^ len(name)&63
 }

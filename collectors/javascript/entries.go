@@ -4,45 +4,38 @@ import (
 	"slices"
 	"strings"
 
-	"observe/collectors/javascript/syntax"
-
 	"observe/collectors/keytree"
 )
 
 // Most functions that mention the config only hand it on. Parsing and evaluating those would take most of the time, and show nothing.
 
-// Defaults evaluates those of the given declarations that read a key, and what they call, for a user who has set nothing.
-func (p *Program) Defaults(entries []*Declaration, hints Hints) Found {
+// StartSearch readies the program for Defaults, and returns those of the entries that read the config themselves.
+func (p *Program) StartSearch(entries []*Declaration, hints Hints) (readers []*Declaration) {
 	p.search = &search{Hints: hints, matters: map[*Declaration]bool{}}
-	readers := slices.DeleteFunc(slices.Clone(entries), func(d *Declaration) bool { return !p.search.readsConfig(d) })
+	readers = slices.DeleteFunc(slices.Clone(entries), func(d *Declaration) bool { return !p.search.readsConfig(d) })
 	for _, d := range readers {
 		p.search.matters[d] = true
 	}
-	// Parsing is half of the work, and the half that another core can do.
-	parsed := make(chan parsedAhead, 256)
-	go func() {
-		defer close(parsed)
-		for _, d := range readers {
-			tree, err := d.parse()
-			parsed <- parsedAhead{d, tree, err}
+	return readers
+}
+
+// ParseAhead parses code that a program is about to evaluate. That is half of the work, and the half that another core can do.
+func ParseAhead(all []*Declaration) {
+	for _, d := range all {
+		if d.HasCode {
+			_, _ = d.parse() // an error comes up again when the tree is needed
 		}
-	}()
-	for p.ahead = range parsed {
-		p.Value(p.ahead.declaration)
 	}
-	p.ahead = parsedAhead{}
+}
+
+// Defaults evaluates those of the given declarations that read a key, and what they call, for a user who has set nothing.
+func (p *Program) Defaults(entries []*Declaration) Found {
 	for _, d := range entries {
 		if p.matters(d) {
 			p.Value(d)
 		}
 	}
 	return Found{append(p.search.readings, p.search.lastChoices()...), p.search.handoffs}
-}
-
-type parsedAhead struct {
-	declaration *Declaration
-	tree        *syntax.Tree
-	err         error
 }
 
 // matters reports whether a declaration reads the config, or calls a function that returns a part of it.

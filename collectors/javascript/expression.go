@@ -84,7 +84,7 @@ func (f *frame) variable(name syntax.Node) Value {
 	d := f.declaration.lookup(name.Text())
 	switch {
 	case d != nil && d.IsFunction:
-		return callableOf(&function{declaration: d})
+		return f.callable(d)
 	case d != nil && f.search != nil && (d.size > tableSize || strings.HasSuffix(d.Name, "Schema")):
 		return Value{}
 	case d != nil:

@@ -25,10 +25,10 @@ type Program struct {
 	frames      int32
 	operands    []Value
 	signature   []byte
+	callables   map[*Declaration]*parts
 
 	imports, missingImports int
 
-	ahead  parsedAhead
 	err    error
 	search *search // nil while no defaults are looked for
 }
@@ -54,11 +54,8 @@ func NewProgram(modules []*Module) *Program {
 
 // Fork returns a program with the same code that has evaluated nothing yet. The two can be used at once.
 func (p *Program) Fork() *Program {
-	return &Program{modules: p.modules, resolvers: p.resolvers, values: map[*Declaration]Value{}, calls: map[call]Value{}}
+	return &Program{modules: p.modules, resolvers: p.resolvers, values: map[*Declaration]Value{}, calls: map[call]Value{}, callables: map[*Declaration]*parts{}}
 }
-
-// Forget frees the values that have been worked out. They are worked out again if they are needed.
-func (p *Program) Forget() { clear(p.values) }
 
 // ErrNoConstant is returned by Constant when the file lacks the name or the path.
 var ErrNoConstant = errors.New("no such constant")

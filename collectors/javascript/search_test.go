@@ -27,12 +27,13 @@ func readings(source string) (found []string, err error) {
 	p, root := NewProgram([]*Module{m}), &keytree.Key{}
 	schema, _ := p.Value(m.Declarations[0]).Decoded()
 	root.Declare(schema, "")
-	for _, r := range p.Defaults(m.Declarations, Hints{IDs: []string{"left"}, Sections: func(name string, _ *Declaration) []*keytree.Key {
+	p.StartSearch(m.Declarations, Hints{IDs: []string{"left"}, Sections: func(name string, _ *Declaration) []*keytree.Key {
 		if name == "cfg" {
 			return []*keytree.Key{root}
 		}
 		return nil
-	}}).Readings {
+	}})
+	for _, r := range p.Defaults(m.Declarations).Readings {
 		value, _ := json.Marshal(r.Value)
 		found = append(found, fmt.Sprintf("%s=%s %s", strings.TrimPrefix(r.Key.Path, "pump."), value, r.Form))
 	}

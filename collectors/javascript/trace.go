@@ -78,7 +78,7 @@ func (p *Program) Traces(d *Declaration, method string) []Trace {
 func (p *Program) refusedKeys(refinement *function) []string {
 	t := newTracer(p)
 	fn := &term{Value: Value{kind: callable}, code: refinement.code, scope: &scope{tracer: t, in: refinement.declaration}}
-	if refinement.code.Tree == nil {
+	if refinement.variables == nil {
 		fn = t.constant(refinement.declaration)
 	}
 	t.call(fn, []*term{{isSetting: true}, {}})

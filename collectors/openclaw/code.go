@@ -12,16 +12,15 @@ import (
 	"observe/internal/fact"
 )
 
-// codeDefaults returns the values that the code takes for unset keys, and the keys that it passes out of sight.
-func (r *release) codeDefaults() ([]fact.Default, []javascript.Handoff) {
-	var entries []*javascript.Declaration
+// startSearch readies the search of the code. It returns the declarations to search, and those that surely will be evaluated, which come first.
+func (r *release) startSearch() (entries, readers []*javascript.Declaration) {
 	for _, d := range r.declarations {
 		if d.MentionsConfig && r.roleOf(d) != bystander {
 			entries = append(entries, d)
 		}
 	}
-	found := r.program.Defaults(entries, javascript.Hints{Sections: newSections(r).guess, IDs: r.channels})
-	return r.asDefaults(found.Readings), found.Handoffs
+	readers = r.program.StartSearch(entries, javascript.Hints{Sections: newSections(r).guess, IDs: r.channels})
+	return slices.Concat(readers, entries), readers
 }
 
 // asDefaults keeps the readings that can be a default, one for each key in each function.

@@ -128,15 +128,8 @@ func (r *release) mostUsed(symbols ...string) (found fact.Default, exists bool) 
 	return found, false
 }
 
-// matchByName ties a constant to the one declared key that its name spells out, if the
-// code gave that key no default and its help text states no other.
-func (r *release) matchByName(declared []string, read, stated []fact.Default) []fact.Default {
-	taken := map[string]bool{}
-	for _, d := range read {
-		if givesValue(d) {
-			taken[d.Key], taken[d.Symbol+string(d.Value)] = true, true
-		}
-	}
+// spelledConstants ties each constant to the one declared key that its name spells out, if there is one.
+func (r *release) spelledConstants(declared []string) []fact.Default {
 	byName := map[string][]*keytree.Key{}
 	for _, path := range declared {
 		if k := r.keys.Find(path); k != nil && !k.IsPattern() {
@@ -152,17 +145,27 @@ func (r *release) matchByName(declared []string, read, stated []fact.Default) []
 	}
 	for _, c := range constants {
 		keys := spelledKeys(c, byName)
-		if len(keys) != 1 || taken[keys[0].Path] || taken[c.Symbol+string(c.Value)] {
-			continue
-		}
 		var value any
-		c.Key, c.Form = keys[0].Path, fact.FormFallback
-		contradicts := func(d fact.Default) bool { return d.Key == c.Key && string(d.Value) != string(c.Value) }
-		if json.Unmarshal(c.Value, &value) == nil && keys[0].Accepts(value) && !slices.ContainsFunc(stated, contradicts) {
+		if len(keys) == 1 && json.Unmarshal(c.Value, &value) == nil && keys[0].Accepts(value) {
+			c.Key, c.Form = keys[0].Path, fact.FormFallback
 			found = append(found, c)
 		}
 	}
 	return found
+}
+
+// withoutTaken drops the spelled constants for whose key or symbol the code has another use, or whose key's help states another value.
+func withoutTaken(spelled, read, stated []fact.Default) []fact.Default {
+	taken := map[string]bool{}
+	for _, d := range read {
+		if givesValue(d) {
+			taken[d.Key], taken[d.Symbol+string(d.Value)] = true, true
+		}
+	}
+	return slices.DeleteFunc(spelled, func(c fact.Default) bool {
+		contradicts := func(d fact.Default) bool { return d.Key == c.Key && string(d.Value) != string(c.Value) }
+		return taken[c.Key] || taken[c.Symbol+string(c.Value)] || slices.ContainsFunc(stated, contradicts)
+	})
 }
 
 // spelledKeys returns the keys whose last part is a constant's name, but for a run of

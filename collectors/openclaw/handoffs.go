@@ -17,7 +17,7 @@ const (
 )
 
 // followHandoffs finds the defaults of the wanted keys in the code that they are passed to, under the names that they have there.
-func (p *properties) followHandoffs(handoffs []javascript.Handoff, program *javascript.Program) (readings []javascript.Reading) {
+func (p *properties) followHandoffs(handoffs []javascript.Handoff, programs []*javascript.Program) (readings []javascript.Reading) {
 	seen := map[javascript.Handoff]bool{}
 	for range maxHandoffs {
 		var callees []*javascript.Declaration
@@ -34,16 +34,16 @@ func (p *properties) followHandoffs(handoffs []javascript.Handoff, program *java
 				fields[d][h.Field] = append(fields[d][h.Field], h.Key)
 			}
 		}
-		handoffs = nil
-		for _, d := range callees {
+		found := searchEach(callees, programs, func(d *javascript.Declaration, program *javascript.Program) javascript.Found {
 			found := program.DefaultsByName(d, fields[d])
-			handoffs = append(handoffs, found.Handoffs...)
-			readings = append(readings, slices.DeleteFunc(found.Readings, func(r javascript.Reading) bool {
+			found.Readings = slices.DeleteFunc(found.Readings, func(r javascript.Reading) bool {
 				text, isText := r.Value.(string)
 				isAnyText := isText && r.Origin.Symbol == "" && r.Origin.In != d && !slices.Contains(r.Key.Choices, text) // as of a helper that builds a path
 				return !p.wanted[r.Key] || isVague(r) || r.Form == fact.FormGuard || isAnyText
-			})...)
-		}
+			})
+			return found
+		})
+		readings, handoffs = append(readings, found.Readings...), found.Handoffs
 	}
 	return readings
 }

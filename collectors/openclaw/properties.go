@@ -34,15 +34,11 @@ type properties struct {
 	wanted map[*keytree.Key]bool
 	stated map[string][]fact.Default
 	// read holds the properties with a wanted name that each function reads, and readers counts those functions by name.
-	read       map[*javascript.Declaration][]property
-	readers    map[string]int
-	candidates []candidate
-}
-
-// candidate is a function with properties that may stand for keys, by name.
-type candidate struct {
-	function *javascript.Declaration
-	matches  map[string]match
+	read    map[*javascript.Declaration][]property
+	readers map[string]int
+	// candidates are the declarations with properties that may stand for keys, and matches holds those by name.
+	candidates []*javascript.Declaration
+	matches    map[*javascript.Declaration]map[string]match
 }
 
 // defaults returns the defaults of the keys for which read has none. The programs share the work.
@@ -52,30 +48,39 @@ func (p *properties) defaults(read []fact.Default, handoffs []javascript.Handoff
 			delete(p.wanted, p.keys.Find(d.Key))
 		}
 	}
-	readings, passed := make([][]javascript.Reading, len(programs)), make([][]javascript.Handoff, len(programs))
-	var searches tasks
-	for i, program := range programs {
-		searches.Go(func() {
-			for _, c := range p.candidates {
-				if c.function.Fingerprint>>32%uint64(len(programs)) == uint64(i) {
-					found := p.search(c, program)
-					readings[i], passed[i] = append(readings[i], found.Readings...), append(passed[i], found.Handoffs...)
-				}
-			}
-		})
-	}
-	searches.Wait()
-	found := p.asDefaults(append(slices.Concat(readings...), p.followHandoffs(append(handoffs, slices.Concat(passed...)...), programs[0])...))
+	named := searchEach(p.candidates, programs, p.search)
+	found := p.asDefaults(append(named.Readings, p.followHandoffs(append(handoffs, named.Handoffs...), programs)...))
 	for i := range found {
 		found[i].Form = fact.FormByName
 	}
 	return found
 }
 
+// searchEach searches each declaration with one of the programs, all at once. What a program has evaluated can
+// bear on what it finds next, so a declaration's code decides which one it falls to.
+func searchEach(all []*javascript.Declaration, programs []*javascript.Program, search func(*javascript.Declaration, *javascript.Program) javascript.Found) (joined javascript.Found) {
+	shares := make([][]javascript.Found, len(programs))
+	var searches tasks
+	for i, program := range programs {
+		searches.Go(func() {
+			for _, d := range all {
+				if d.Fingerprint>>32%uint64(len(programs)) == uint64(i) {
+					shares[i] = append(shares[i], search(d, program))
+				}
+			}
+		})
+	}
+	searches.Wait()
+	for _, found := range slices.Concat(shares...) {
+		joined.Readings, joined.Handoffs = append(joined.Readings, found.Readings...), append(joined.Handoffs, found.Handoffs...)
+	}
+	return joined
+}
+
 // search evaluates a function with its properties taken for keys. The names must
 // leave little doubt, unless the help or the manual states the same value.
-func (p *properties) search(c candidate, program *javascript.Program) javascript.Found {
-	d, matches, named := c.function, c.matches, map[string][]*keytree.Key{}
+func (p *properties) search(d *javascript.Declaration, program *javascript.Program) javascript.Found {
+	matches, named := p.matches[d], map[string][]*keytree.Key{}
 	for name, m := range matches {
 		if keys := slices.DeleteFunc(slices.Clone(m.keys), func(k *keytree.Key) bool { return !p.wanted[k] }); len(keys) > 0 {
 			named[name] = keys
@@ -141,14 +146,14 @@ func (m match) isPlain(k *keytree.Key) bool {
 func (r *release) newProperties(stated []fact.Default) *properties {
 	p := &properties{
 		release: r, families: map[[2]string][]match{}, wanted: map[*keytree.Key]bool{}, stated: map[string][]fact.Default{},
-		read: map[*javascript.Declaration][]property{}, readers: map[string]int{},
+		read: map[*javascript.Declaration][]property{}, readers: map[string]int{}, matches: map[*javascript.Declaration]map[string]match{},
 	}
 	p.want(stated)
 	p.findReaders()
 	for _, d := range r.declarations {
 		if d.HasCode && r.roleOf(d) == gateway {
 			if matches := p.matchesIn(d); len(matches) > 0 {
-				p.candidates = append(p.candidates, candidate{d, matches})
+				p.candidates, p.matches[d] = append(p.candidates, d), matches
 			}
 		}
 	}

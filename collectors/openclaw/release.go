@@ -104,41 +104,53 @@ func (r *release) defaults() (fact.Defaults, error) {
 	if d.Keys = r.keyList(); len(d.Keys) < fewKeys {
 		r.keys.OpenUp()
 	}
-	// The search of the code takes as long as all the rest, so the two go side by side. It adds keys, and needs its own.
-	var read []fact.Default
-	var handoffs []javascript.Handoff
-	var beside tasks
-	searcher := *r
-	searcher.program, searcher.keys = r.program.Fork(), r.keys.Clone()
-	beside.Go(func() { read, handoffs = searcher.codeDefaults() })
-	d.Renames, d.Settings = r.renames(), r.settingsRules(plugins)
-	r.program.Forget() // the schemas are large
-	stated, constants, named := slices.Concat(r.statedDefaults(), r.manualDefaults()), r.constants(), r.namedDefaults()
-	fields, properties := r.channelFields(), r.newProperties(stated)
-	beside.Wait()
-
-	// The short form of a named key, such as a model without "primary", would only repeat it.
-	read = slices.DeleteFunc(read, func(d fact.Default) bool {
-		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
-	})
-	read = r.withChannelFields(slices.Concat(named, read), fields)
-	read = append(read, r.matchByName(d.Keys, read, stated)...)
-	var explicit explicitValues
-	inCode, second := slices.Concat(read, stated), r.program.Fork()
-	beside.Go(func() { explicit = searcher.explicitInCode(inCode) })
-	read = append(read, properties.defaults(read, handoffs, r.program, second)...)
-	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
-	d.Values = slices.Concat(read, stated, r.pluginSwitches(plugins), r.providerModels(plugins), constants)
+	if err := r.addDefaults(&d, plugins); err != nil {
+		return fact.Defaults{}, err
+	}
 	d.Parts, d.Choices = r.parts(plugins, d.Values), r.choices(d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	d.Gaps, d.Blind = r.check(d)
+	return d, nil
+}
+
+// addDefaults evaluates the code. It does so in three rounds, and the tasks of each go side by side.
+func (r *release) addDefaults(d *fact.Defaults, plugins []plugin) error {
+	var beside tasks
+	var entries, readers []*javascript.Declaration
+	searcher := *r
+	searcher.program, searcher.keys = r.program.Fork(), r.keys.Clone() // a search adds keys
+	beside.Go(func() { entries, readers = searcher.startSearch() })
+	stated, constants, named := slices.Concat(r.statedDefaults(), r.manualDefaults()), r.constants(), r.namedDefaults()
 	beside.Wait()
+
+	var found javascript.Found
+	beside.Go(func() { found = searcher.program.Defaults(entries) })
+	javascript.ParseAhead(readers)
+	fields, properties := r.channelFields(), r.newProperties(stated)
+	spelled, models := r.spelledConstants(d.Keys), r.providerModels(plugins)
+	d.Renames, d.Settings = r.renames(), r.settingsRules(plugins)
+	err := r.program.Err()
+	r.program = r.program.Fork() // its values hold the schemas, which are large
+	beside.Wait()
+
+	// The short form of a named key, such as a model without "primary", would only repeat it.
+	read := slices.DeleteFunc(r.asDefaults(found.Readings), func(d fact.Default) bool {
+		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
+	})
+	read = r.withChannelFields(slices.Concat(named, read), fields)
+	read = append(read, withoutTaken(spelled, read, stated)...)
+
+	var explicit explicitValues
+	inCode, second := slices.Concat(read, stated), r.program.Fork()
+	beside.Go(func() { explicit = searcher.explicitInCode(inCode) })
+	read = append(read, properties.defaults(read, found.Handoffs, r.program, second)...)
+	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
+	beside.Wait()
+
+	d.Values = slices.Concat(read, stated, r.pluginSwitches(plugins), models, constants)
 	r.addDisabling(explicit, d.Values)
 	d.Explicit = explicit
-	if err := cmp.Or(r.program.Err(), searcher.program.Err(), second.Err()); err != nil {
-		return fact.Defaults{}, err
-	}
-	return d, nil
+	return cmp.Or(err, r.program.Err(), searcher.program.Err(), second.Err())
 }
 
 // decode reads a JSON document, if the package has it.

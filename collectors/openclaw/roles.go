@@ -66,7 +66,7 @@ func startsGateway(name string) bool {
 
 // roleByName returns the role that a name gives away. A resolver or a predicate has that of its users.
 func roleByName(name string) role {
-	words := wordsOf(name)
+	words := appendWords(make([]string, 0, 12), name)
 	has := func(wanted ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 	}
@@ -86,8 +86,9 @@ func roleByName(name string) role {
 }
 
 // wordsOf splits a name or a key into lower-case words, at punctuation and at camelCase humps.
-func wordsOf(name string) []string {
-	var words []string
+func wordsOf(name string) []string { return appendWords(make([]string, 0, 4), name) }
+
+func appendWords(words []string, name string) []string {
 	lower, start := strings.ToLower(name), 0
 	for i := 0; i <= len(name) && len(lower) == len(name); i++ {
 		isBreak := i == len(name) || !unicode.IsLetter(rune(name[i])) && !unicode.IsDigit(rune(name[i]))
