@@ -30,7 +30,7 @@ func (q Query) Diff(ctx context.Context, from, to string) (*snapshot.Project, fl
 		return nil, flip.Difference{}, badArgument("%s has no defaults to read; name its values under [[project.watch]]", configured.Name)
 	}
 	// Reading a package makes several times its size in garbage. This keeps the process under 300 MB, and collects none below that.
-	debug.SetMemoryLimit(268 << 20)
+	debug.SetMemoryLimit(256 << 20)
 	debug.SetGCPercent(-1)
 	if existing(from) == "" && existing(to) == "" {
 		return q.diffVersions(ctx, from, to)
