@@ -268,3 +268,14 @@ func (c checker) nearest(serious []exposure) (nearest release.Release, noFix int
 	}
 	return nearest, len(serious) - len(fixable)
 }
+
+// FixedBy returns the version that upstream names as fixed or, failing that, the target if it is outside the range. It is empty if there is neither.
+func (m Match) FixedBy(target string) string {
+	switch {
+	case m.FixedIn != nil:
+		return *m.FixedIn
+	case m.FixedByTarget:
+		return target
+	}
+	return ""
+}

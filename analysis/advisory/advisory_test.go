@@ -141,3 +141,11 @@ func BenchmarkTenThousand(b *testing.B) {
 		advisory.Check(advisories, q)
 	}
 }
+
+func TestTheTargetIsTheFixWhereUpstreamNamesNone(t *testing.T) {
+	for want, m := range map[string]advisory.Match{"1.1": {FixedIn: new("1.1"), FixedByTarget: true}, "1.2": {FixedByTarget: true}, "": {}} {
+		if got := m.FixedBy("1.2"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

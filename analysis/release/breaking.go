@@ -2,8 +2,9 @@ package release
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+
+	"observe/internal/fact"
 )
 
 // Breaking is a change that upstream declares to be breaking.
@@ -60,7 +61,7 @@ func BreakingIn(markdown, version string) []Breaking {
 			continues = false
 			continue
 		}
-		if inCode || section == 0 && !continues && !mayBeMarked(line) {
+		if inCode || section == 0 && !continues && !fact.MayDeclareBreaking(line) {
 			continue
 		}
 		text, isItem := bullet.ReplaceAllString(line, ""), bullet.MatchString(line)
@@ -92,14 +93,6 @@ func headingOf(line string) (level int, title string) {
 	default:
 		return len(match[1]), match[2]
 	}
-}
-
-// BreakingSigns are the words of which any text that declares a breaking change has one.
-var BreakingSigns = []string{"reaking", "REAKING", "ncompatible", "!:"}
-
-// mayBeMarked spares nearly every line the patterns.
-func mayBeMarked(line string) bool {
-	return slices.ContainsFunc(BreakingSigns, func(sign string) bool { return strings.Contains(line, sign) })
 }
 
 func plainText(markdown string) string {

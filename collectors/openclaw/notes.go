@@ -15,13 +15,18 @@ func linesAboutDefaults(changelog string, values []fact.Default) string {
 		keys[d.Key] = d.Key != ""
 	}
 	var kept strings.Builder
-	inBreaking := false
+	// breakingLevel is that of the heading which opened a section of breaking changes; 0 outside one.
+	breakingLevel, isWrapped := 0, false
 	for line := range strings.Lines(changelog) {
-		isHeading, speaksOfBreaking := strings.HasPrefix(line, "#"), strings.Contains(line, "reaking") || strings.Contains(line, "REAKING")
-		if isHeading {
-			inBreaking = speaksOfBreaking
+		level, mayBreak := len(line)-len(strings.TrimLeft(line, "#")), fact.MayDeclareBreaking(line)
+		if level > 0 && level <= breakingLevel {
+			breakingLevel = 0
 		}
-		keep := isHeading || inBreaking || speaksOfBreaking || strings.Contains(line, "efault")
+		if breakingLevel == 0 && mayBreak {
+			breakingLevel = level
+		}
+		isWrapped = mayBreak || isWrapped && strings.HasPrefix(line, "  ")
+		keep := level > 0 || breakingLevel > 0 || isWrapped || strings.Contains(line, "efault")
 		for quoted := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '`' || r == ' ' || r == '=' || r == ':' }) {
 			keep = keep || keys[quoted]
 		}

@@ -3,7 +3,6 @@ package page
 import (
 	"slices"
 
-	"observe/analysis/advisory"
 	"observe/analysis/verdict"
 	"observe/internal/i18n"
 	"observe/reports/prose"
@@ -30,7 +29,7 @@ func (b builder) advisories(call verdict.Call) advisories {
 	for i, m := range matches[:min(len(matches), mostLines)] {
 		row := change{Rank: b.writer.Severity(m.Severity), Evidence: link(shown(m.ID, longestName), m.URL)}
 		row.Text = shown(m.Summary, longestText)
-		row.Remarks = []prose.Remark{{Text: b.fix(m, i < len(report.Affecting))}}
+		row.Remarks = []prose.Remark{{Text: b.fix(m.FixedBy(call.To.Name), i < len(report.Affecting))}}
 		if m.Package != "" {
 			row.Remarks = slices.Insert(row.Remarks, 0, prose.Remark{Text: shown(m.Package, longestName)})
 		}
@@ -42,12 +41,12 @@ func (b builder) advisories(call verdict.Call) advisories {
 	return a
 }
 
-func (b builder) fix(m advisory.Match, rangeRead bool) string {
+func (b builder) fix(version string, rangeRead bool) string {
 	switch {
 	case !rangeRead:
 		return b.word("advisory.unparsed")
-	case m.FixedIn == nil:
+	case version == "":
 		return b.word("advisory.no_fix")
 	}
-	return b.say("advisory.fixed_in", i18n.With{"Version": shown(*m.FixedIn, longestName)})
+	return b.say("advisory.fixed_in", i18n.With{"Version": shown(version, longestName)})
 }

@@ -112,13 +112,10 @@ func (w Writer) NewAdvisories(p news.Project, most int) []string {
 	all := p.NewAdvisories()
 	for i, m := range all[:min(len(all), most)] {
 		id, with := "line_no_fix", i18n.With{"ID": w.Link(WebAddress(m.URL), w.Text(m.ID)), "Severity": w.Severity(m.Severity)}
-		switch {
-		case i >= len(p.Advisories):
+		if i >= len(p.Advisories) {
 			id = "line_maybe"
-		case m.FixedIn != nil:
-			id, with["Version"] = "line_fixed", w.Text(*m.FixedIn)
-		case m.FixedByTarget:
-			id, with["Version"] = "line_fixed", w.Text(p.Call.To.Name)
+		} else if fixed := m.FixedBy(p.Call.To.Name); fixed != "" {
+			id, with["Version"] = "line_fixed", w.Text(fixed)
 		}
 		lines = append(lines, sentences(w.Language.Say("advisory."+id, with), w.Text(format.Cut(format.Redact(m.Summary), longestSummary))))
 	}

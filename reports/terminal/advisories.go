@@ -41,8 +41,8 @@ func (s *screen) advisories(call verdict.Call) {
 		fix := "no fixed version is named"
 		if i >= len(call.Advisories.Affecting) {
 			fix = "its range of versions could not be read"
-		} else if m.FixedIn != nil {
-			fix = "fixed in " + *m.FixedIn
+		} else if fixed := m.FixedBy(call.To.Name); fixed != "" {
+			fix = "fixed in " + fixed
 		}
 		s.line(1, "%s (%s), %s: %s", m.ID, s.writer.Severity(m.Severity), cmp.Or(m.Package, call.From.Name), fix)
 		s.line(3, "%s", format.Cut(m.Summary, briefLine))

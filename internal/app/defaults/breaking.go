@@ -7,6 +7,7 @@ import (
 	"observe/analysis/release"
 	"observe/analysis/snapshot"
 	"observe/analysis/version"
+	"observe/internal/fact"
 	"observe/internal/format"
 	"observe/internal/store"
 )
@@ -46,7 +47,7 @@ func (s *Stored) LoadBreaking(pairs []snapshot.Pair) error {
 func readBreaking(tx *store.Tx, project string, releases release.List) (found []release.Breaking, err error) {
 	seen := map[string]bool{}
 	for _, r := range releases {
-		texts, err := tx.ReleaseTextsWith(project, r.Tag, r.Bare(), release.BreakingSigns)
+		texts, err := tx.ReleaseTextsWith(project, r.Tag, r.Bare(), fact.BreakingSigns)
 		if err != nil {
 			return nil, err
 		}
