@@ -57,9 +57,24 @@ func newDefaults(old, new fact.Defaults, keys keyChanges, notes *notes, context 
 			return other.Key != c.Key && other.Key+".enabled" != c.Key && IsUnder(c.Key, feature) && !keys.before[feature]
 		})
 	})
+	n.foldGeneralKeys(found)
 	fold(found, context.Vocabulary)
 	slices.SortStableFunc(found, byRankAndKey)
 	return found
+}
+
+// foldGeneralKeys lowers to rank 3 a key that a function reads only after a narrower one, as in
+// `cfg.group.replies ?? cfg.replies ?? "quiet"`. That is surely the default of the narrower key alone.
+func (n newKeys) foldGeneralKeys(found []Change) {
+	for i, c := range found {
+		general, _ := n.after[c.Key].best()
+		if slices.ContainsFunc(found, func(other Change) bool {
+			return other.Key != c.Key && IsUnder(other.Key, parent(c.Key)) && lastPart(other.Key) == lastPart(c.Key) &&
+				general.In != "" && n.after[other.Key].at(general).count(c.New) > 0
+		}) {
+			found[i].Rank, found[i].Keep = max(c.Rank, 3), nil
+		}
+	}
 }
 
 // isNew reports whether the old release knew nothing of a key, under this name or another, and the user may have what it belongs to.

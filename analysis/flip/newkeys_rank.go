@@ -36,7 +36,9 @@ func (n newKeys) rank(c Change) (int, Direction) {
 	case isTime:
 		return 3, ""
 	case isList:
-		return minorIf(len(list) > 0 && (stakeOf(c.Key, c.Help, n.context.Vocabulary).access || n.notes.statesChange(c))), ""
+		return minorIf(len(list) > 0 && (stakeOf(c.Key, c.Help, n.context.Vocabulary).access || slices.Contains(name, "roots") || n.notes.statesChange(c))), ""
+	case isLoopback(value): // a server that is given no address listens on all
+		return 3, Tightens
 	case value == nil || !isSwitch(c.Key, value) || n.notes.offersAsOld(c):
 		return 0, ""
 	case name.has(escapeWords): // on, it allows what always was allowed
@@ -74,7 +76,7 @@ func (n newKeys) switchRank(c Change) (int, Direction) {
 	stated := n.notes.statesChange(c)
 	acts := splitWords(lastTwoParts(c.Key)).has(unaskedWords, admissionWords) || stated
 	switch {
-	case !stated && n.wasThere(c.Key):
+	case !stated && n.wasThere(c.Key), n.notes.mendsSchema(c.Key):
 		return 3, direction
 	case namesSpending, (s.access || s.spending || s.deletion) && (acts || isFeature):
 		return 1, direction

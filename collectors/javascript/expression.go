@@ -22,7 +22,7 @@ func (f *frame) eval(e syntax.Node) Value {
 	case syntax.Variable:
 		return f.variable(e)
 	case syntax.Member:
-		return f.member(f.operand(e.First()), e.Text())
+		return f.ofAccount(e, f.member(f.operand(e.First()), e.Text()))
 	case syntax.Literal:
 		return f.written(literal(e))
 	case syntax.Call:

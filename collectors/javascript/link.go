@@ -2,7 +2,9 @@ package javascript
 
 import (
 	"slices"
+	"strings"
 
+	"observe/collectors/javascript/syntax"
 	"observe/collectors/keytree"
 )
 
@@ -166,4 +168,12 @@ func merge(a, b Value) Value {
 		return b
 	}
 	return oneOf(a, b)
+}
+
+// ofAccount settles that `account.config` is a channel's section, and not the whole config.
+func (f *frame) ofAccount(member syntax.Node, v Value) Value {
+	if v.has(given) && v.link.ambiguous && member.Text() == "config" && strings.HasSuffix(calleeName(member.First()), "ccount") {
+		return f.narrowed(v, "accountConfig")
+	}
+	return v
 }

@@ -102,7 +102,10 @@ func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
 	decoded, whole := v.Decoded()
 	// A key that takes a duration, such as "24h", has its default in milliseconds.
 	isDuration := v.kind == number && key.Types&keytree.Text != 0 && v.origin != nil && strings.HasSuffix(v.origin.Symbol, "_MS")
-	if !key.TakesValue() || form != fact.FormComputed && (!whole || decoded != nil && !key.Accepts(decoded) && !isDuration) {
+	if v.kind == text && form == fact.FormFallback && len(key.Choices) > 1 && !key.Accepts(decoded) && f.isResolverOf(key) {
+		// Being unset is a mode of its own, which no user can write.
+		decoded, form = []any{v.text}, fact.FormConditional
+	} else if !key.TakesValue() || form != fact.FormComputed && (!whole || decoded != nil && !key.Accepts(decoded) && !isDuration) {
 		return
 	}
 	if form == fact.FormComputed && l.scale == 1 {
@@ -296,8 +299,7 @@ func (f *frame) exitWhenUnset(l *link, passed int) (Value, bool) {
 func (f *frame) resolve(l *link, taken, value Value) Value {
 	// Helpers pass "nothing" on. Only the key's own resolver means by it that there is no limit.
 	key := l.keys[0]
-	isResolver := strings.HasSuffix(strings.ToLower(strings.TrimSuffix(f.declaration.Name, "Ms")), strings.ToLower(strings.TrimSuffix(key.Name(), "Ms")))
-	if taken.isNullish() && key.Types&keytree.Number != 0 && l.readIn == f.declaration && isResolver {
+	if taken.isNullish() && key.Types&keytree.Number != 0 && l.readIn == f.declaration && f.isResolverOf(key) {
 		f.record(l, taken, fact.FormFallback)
 	}
 	resolved := f.fallback(l, taken)
@@ -312,4 +314,10 @@ func (f *frame) resolve(l *link, taken, value Value) Value {
 		return Value{}
 	}
 	return resolved
+}
+
+// isResolverOf reports whether the function's name ends with the key's, but for a unit.
+func (f *frame) isResolverOf(key *keytree.Key) bool {
+	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(name, "Ms")) }
+	return strings.HasSuffix(stem(f.declaration.Name), stem(key.Name()))
 }

@@ -147,6 +147,14 @@ func TestNullIsADefaultOnlyInTheKeysOwnResolver(t *testing.T) {
 	}
 }
 
+func TestBeingUnsetCanBeAModeOfItsOwn(t *testing.T) {
+	for name, want := range map[string]string{"resolvePumpMode": `mode=["either"] conditional`, "describePump": ""} {
+		if found, _ := readings("function " + name + `(cfg) { return cfg.pump?.mode ?? "either" }`); strings.Join(found, "") != want {
+			t.Errorf("%s: got %q, want %q", name, found, want)
+		}
+	}
+}
+
 func TestAFunctionThatDoesNotParseIsAnErrorOnceItIsNeeded(t *testing.T) {
 	if _, err := readings("function read(cfg) {\n\treturn cfg.pump ?? ;\n}\n"); err == nil || !strings.Contains(err.Error(), "in read") {
 		t.Errorf("got %v", err)
