@@ -91,19 +91,24 @@ func mayDescribeConfig(name string, text []byte) bool {
 
 // describe gives a declaration what its tokens say of it.
 func (s *Splitter) describe(d *summary, tokens span) {
+	whole := s.source[s.tokens[tokens.from].start:s.tokens[tokens.to-1].end]
+	mayMention := bytes.Contains(whole, []byte("onfig")) || bytes.Contains(whole, []byte("fg"))
 	for _, t := range s.tokens[tokens.from:tokens.to] {
-		text := s.source[t.start:t.end]
 		switch t.kind {
 		case wordToken, propertyToken:
+			text := s.source[t.start:t.end]
 			if text[len(text)-1] <= '9' {
 				text = baseName(text)
 			}
-			d.mentionsConfig = d.mentionsConfig || namesConfig(text)
+			d.mentionsConfig = d.mentionsConfig || mayMention && namesConfig(text)
 			d.returns = d.returns || string(text) == "return"
 			d.fingerprint = mix(d.fingerprint, uint64(len(text))<<24|uint64(text[0])<<16|uint64(text[len(text)/2])<<8|uint64(text[len(text)-1]))
 		case stringToken, templateToken, numberToken:
-			for _, c := range bytes.Trim(text[:min(len(text), 64)], "\"'`") {
-				d.fingerprint = mix(d.fingerprint, uint64(c))
+			text := s.source[t.start:t.end]
+			for _, c := range text[:min(len(text), 64)] {
+				if c != '"' && c != '\'' && c != '`' {
+					d.fingerprint = mix(d.fingerprint, uint64(c))
+				}
 			}
 			if !d.isFunction { // a catalogue may be JSON in a few long strings
 				d.size += int32(len(text) / 128)

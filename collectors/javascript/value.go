@@ -173,7 +173,13 @@ func (v Value) decode(budget *int) (decoded any, whole bool) {
 }
 
 func (v Value) decodeParts(budget *int) (decoded any, whole bool) {
-	items, named := []any{}, map[string]any{}
+	var items []any
+	var named map[string]any
+	if v.kind == list {
+		items = make([]any, 0, len(v.fields()))
+	} else {
+		named = make(map[string]any, len(v.fields()))
+	}
 	whole = !v.parts.partial
 	for _, f := range v.fields() {
 		part, known := f.value.decode(budget)

@@ -75,8 +75,7 @@ func (e catalogEntry) plugin(catalog string) fact.Plugin {
 }
 
 // knownPlugins returns the plugins that the release bundles or has in its catalogs, in order of id.
-func knownPlugins(documents map[string][]byte) ([]fact.Plugin, error) {
-	r := &release{documents: documents}
+func (r parsed) knownPlugins() ([]fact.Plugin, error) {
 	byID := map[string]fact.Plugin{}
 	for _, name := range slices.Sorted(maps.Keys(r.documents)) {
 		if !isCatalog(name) {
@@ -85,7 +84,7 @@ func knownPlugins(documents map[string][]byte) ([]fact.Plugin, error) {
 		var catalog struct {
 			Entries []catalogEntry `json:"entries"`
 		}
-		if err := r.decode(name, &catalog); err != nil {
+		if err := r.documents.decode(name, &catalog); err != nil {
 			return nil, err
 		}
 		for _, entry := range catalog.Entries {
@@ -94,11 +93,10 @@ func knownPlugins(documents map[string][]byte) ([]fact.Plugin, error) {
 			}
 		}
 	}
-	bundled, err := r.plugins()
-	for _, p := range bundled {
+	for _, p := range r.plugins {
 		byID[p.ID] = fact.Plugin{ID: p.ID, FormerIDs: p.FormerIDs, Channels: p.Channels, Providers: p.Providers, Bundled: true}
 	}
-	return slices.SortedFunc(maps.Values(byID), func(a, b fact.Plugin) int { return cmp.Compare(a.ID, b.ID) }), err
+	return slices.SortedFunc(maps.Values(byID), func(a, b fact.Plugin) int { return cmp.Compare(a.ID, b.ID) }), nil
 }
 
 // pluginInstaller goes by the functions that the release has for the purpose.

@@ -61,18 +61,32 @@ func isSkippedFolder(name string) bool {
 	return slices.Contains([]string{"node_modules", ".git", "vendor", "control-ui", "assets", "worker", "native-hook-relay"}, name)
 }
 
-// contents gathers the files that matter. Code is parsed on all cores while further files arrive.
+// contents gathers the files that matter. They are parsed on all cores while further files arrive.
 type contents struct {
-	documents map[string][]byte
+	documents documents
 	size      int64
+	// files are the code, and pages the manual.
+	files, pages []*sourceFile
 
-	queue   chan *sourceFile
-	files   []*sourceFile
-	parsers sync.WaitGroup
-	// These hold the room of files that are done with.
-	spareSmall, spareLarge chan []byte
+	// filling goes to the queue when it is full, and comes back through spare when its files are parsed.
+	filling      *batch
+	queue, spare chan *batch
+	parsers      sync.WaitGroup
 }
 
+// batch holds files whose texts lie one after the other.
+type batch struct {
+	files []*sourceFile
+	texts []byte
+}
+
+// With this much room, the parsers still have work while the end of a package, which has no code, is unpacked.
+const (
+	batchSize = 512 << 10
+	batches   = 24
+)
+
+// sourceFile is code, or a page of the manual.
 type sourceFile struct {
 	name   string
 	text   []byte
@@ -83,19 +97,36 @@ type sourceFile struct {
 }
 
 func newContents() *contents {
-	c := &contents{documents: map[string][]byte{}, queue: make(chan *sourceFile, 64), spareSmall: make(chan []byte, 80), spareLarge: make(chan []byte, 8)}
+	c := &contents{documents: documents{}, filling: &batch{}, queue: make(chan *batch, batches), spare: make(chan *batch, batches+1)}
+	for range batches {
+		c.spare <- &batch{}
+	}
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		c.parsers.Go(func() {
 			var splitter javascript.Splitter
-			for file := range c.queue {
-				file.module, file.err = file.index(&splitter)
-				c.reuse(file.text)
-				file.text = nil
+			for b := range c.queue {
+				for _, file := range b.files {
+					file.parse(&splitter)
+				}
+				b.files, b.texts = b.files[:0], b.texts[:0]
+				c.spare <- b
 			}
 		})
 	}
 	return c
 }
+
+// parse keeps what is needed of a file, and lets go of its text.
+func (f *sourceFile) parse(splitter *javascript.Splitter) {
+	if isManualPage(f.name) {
+		f.text = passagesAboutDefaults(bytes.TrimPrefix(f.text, byteOrderMark))
+		return
+	}
+	f.module, f.err = f.index(splitter)
+	f.text = nil
+}
+
+var byteOrderMark = []byte("\ufeff")
 
 func (f *sourceFile) index(splitter *javascript.Splitter) (*javascript.Module, error) {
 	if !isPluginSource(f.name) {
@@ -134,60 +165,46 @@ func (c *contents) add(name string, size int64, from io.Reader) error {
 	if c.size += size; c.size > maxRead {
 		return fmt.Errorf("the code is larger than the limit of %d MB", maxRead>>20)
 	}
-	text := c.room(size, kind)
+	text := c.room(int(size), kind)
 	if _, err := io.ReadFull(from, text); err != nil {
 		return fmt.Errorf("read %q: %w", name, err)
 	}
-	if kind == manualPage {
-		defer c.reuse(text)
-		text = passagesAboutDefaults(text)
-	}
-	if kind != code {
-		c.documents[name] = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if kind == document {
+		c.documents[name] = bytes.TrimPrefix(text, byteOrderMark)
 		return nil
 	}
 	file := &sourceFile{name: name, text: text, thorough: c.size <= maxThorough}
-	c.files = append(c.files, file)
-	c.queue <- file
+	c.filling.files = append(c.filling.files, file)
+	if kind == manualPage {
+		c.pages = append(c.pages, file)
+	} else {
+		c.files = append(c.files, file)
+	}
 	return nil
 }
 
-// smallFile is a size that nearly all files are under.
-const smallFile = 64 << 10
-
 // room returns a slice for a file, with a byte to spare, as the parser appends one.
-func (c *contents) room(size int64, kind fileKind) []byte {
+func (c *contents) room(size int, kind fileKind) []byte {
 	if kind == document {
 		return make([]byte, size, size+1)
 	}
-	select {
-	case room := <-c.spareFor(size):
-		if int64(cap(room)) > size {
-			return room[:size]
-		}
-	default:
+	if len(c.filling.texts)+size >= batchSize {
+		c.queue <- c.filling
+		c.filling = <-c.spare
 	}
-	return make([]byte, size, max(size+size/2, smallFile))
+	from := len(c.filling.texts)
+	c.filling.texts = slices.Grow(c.filling.texts, max(size+1, batchSize-from))[:from+size+1]
+	return c.filling.texts[from : from+size]
 }
 
-func (c *contents) reuse(room []byte) {
-	select {
-	case c.spareFor(int64(len(room))) <- room:
-	default:
-	}
-}
-
-func (c *contents) spareFor(size int64) chan []byte {
-	if size < smallFile {
-		return c.spareSmall
-	}
-	return c.spareLarge
-}
-
-// parsed waits for the parsers, and returns the modules in order of name.
-func (c *contents) parsed() ([]*javascript.Module, error) {
+// wait returns the modules in order of name, once the parsers are done.
+func (c *contents) wait() ([]*javascript.Module, error) {
+	c.queue <- c.filling
 	close(c.queue)
 	c.parsers.Wait()
+	for _, page := range c.pages {
+		c.documents[page.name] = page.text
+	}
 	slices.SortFunc(c.files, func(a, b *sourceFile) int { return strings.Compare(a.name, b.name) })
 	var modules []*javascript.Module
 	for _, file := range withoutBuiltSources(c.files) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -47,15 +46,15 @@ type packageInfo struct {
 // maxDownloads bounds the plugins that are fetched at once, each by an npm of its own.
 const maxDownloads = 4
 
-// join adds the plugins in use to a release's modules and documents, and returns all the plugins that the release knows.
-func (p Plugins) join(modules []*javascript.Module, documents map[string][]byte) ([]fact.Plugin, []*javascript.Module, error) {
+// join adds the plugins in use to a release, and returns all the plugins that the release knows.
+func (p Plugins) join(r *parsed) ([]fact.Plugin, error) {
 	var host packageInfo
-	known, err := knownPlugins(documents)
-	if err = cmp.Or(err, (&release{documents: documents}).decode(packageFile, &host)); err != nil {
-		return nil, nil, err
+	known, err := r.knownPlugins()
+	if err = cmp.Or(err, r.documents.decode(packageFile, &host)); err != nil {
+		return nil, err
 	}
-	host.publish(modules)
-	codes := make([]pluginCode, len(known))
+	host.publish(r.modules)
+	codes := make([]parsed, len(known))
 	var readers sync.WaitGroup
 	slots := make(chan struct{}, maxDownloads)
 	for i, plugin := range known {
@@ -71,10 +70,9 @@ func (p Plugins) join(modules []*javascript.Module, documents map[string][]byte)
 	}
 	readers.Wait()
 	for _, code := range codes {
-		modules = append(modules, code.modules...)
-		maps.Copy(documents, code.documents)
+		r.modules, r.plugins = append(r.modules, code.modules...), append(r.plugins, code.plugins...)
 	}
-	return known, modules, nil
+	return known, nil
 }
 
 // correction matches the end of a version such as 2026.7.1-2, which runs the plugins of 2026.7.1 unless it has its own.
@@ -98,7 +96,7 @@ func (p Plugins) Check(plugin fact.Plugin, version string) error {
 }
 
 // download has a goroutine of its own, in which a panic would end the program.
-func (p Plugins) download(plugin fact.Plugin, host packageInfo) (_ pluginCode, err error) {
+func (p Plugins) download(plugin fact.Plugin, host packageInfo) (_ parsed, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fact.PluginUnreadable.With(fmt.Sprintf("%.200v", cause))
@@ -106,25 +104,20 @@ func (p Plugins) download(plugin fact.Plugin, host packageInfo) (_ pluginCode, e
 	}()
 	archive, err := p.open(plugin, host.Version)
 	if err != nil {
-		return pluginCode{}, err
+		return parsed{}, err
 	}
 	defer archive.Close()
 	code, err := parsePlugin(archiveFiles(archive), plugin.ID)
 	if err != nil {
-		return pluginCode{}, fact.PluginUnreadable.With(fmt.Errorf("%.200s", err.Error()))
+		return parsed{}, fact.PluginUnreadable.With(fmt.Errorf("%.200s", err.Error()))
 	}
 	return code, nil
 }
 
-// pluginCode is a plugin's modules and manifest, under the names that they would have in the release.
-type pluginCode struct {
-	modules   []*javascript.Module
-	documents map[string][]byte
-}
-
-func parsePlugin(all files, id string) (pluginCode, error) {
+// parsePlugin returns a plugin's modules and manifest, under the names that they would have in the release.
+func parsePlugin(all files, id string) (parsed, error) {
 	folder := "dist/extensions/" + id + "/"
-	modules, documents, err := parse(func(add addFunc) error {
+	found, err := parse(func(add addFunc) error {
 		return all(func(name string, size int64, from io.Reader) error {
 			inDist, isBuilt := strings.CutPrefix(name, "dist/")
 			switch {
@@ -136,16 +129,15 @@ func parsePlugin(all files, id string) (pluginCode, error) {
 			return nil
 		})
 	})
-	manifests, manifestErr := (&release{documents: documents}).plugins()
-	switch err = cmp.Or(err, manifestErr); {
+	switch {
 	case err != nil:
-		return pluginCode{}, err
-	case len(manifests) != 1 || manifests[0].ID != id:
-		return pluginCode{}, fmt.Errorf("the package has no manifest of %s", id)
-	case len(modules) == 0:
-		return pluginCode{}, errors.New("found no JavaScript under dist")
+		return parsed{}, err
+	case len(found.plugins) != 1 || found.plugins[0].ID != id:
+		return parsed{}, fmt.Errorf("the package has no manifest of %s", id)
+	case len(found.modules) == 0:
+		return parsed{}, errors.New("found no JavaScript under dist")
 	}
-	return pluginCode{modules, documents}, nil
+	return found, nil
 }
 
 // publish gives the release's modules the names under which it exports them. Plugins import those, and so do some that are bundled.
@@ -171,11 +163,10 @@ type PluginPackage struct {
 
 func (p PluginPackage) Error() string { return "it is the plugin " + p.ID + ", and not OpenClaw" }
 
-func asPluginPackage(documents map[string][]byte) error {
+func asPluginPackage(d documents) error {
 	var manifest plugin
 	var info packageInfo
-	r := &release{documents: documents}
-	if err := cmp.Or(r.decode(manifestName, &manifest), r.decode(packageFile, &info)); err != nil {
+	if err := cmp.Or(d.decode(manifestName, &manifest), d.decode(packageFile, &info)); err != nil {
 		return err
 	}
 	if !pluginID.MatchString(manifest.ID) {
@@ -199,15 +190,15 @@ func (p PluginPackage) read(all files) (fact.Defaults, error) {
 	if err != nil {
 		return fact.Defaults{}, err
 	}
-	found, err := newRelease(code.modules, code.documents).defaults()
+	found, err := newRelease(code).defaults()
 	found.Version, found.OnlyPlugin = p.Version, p.ID
 	found.Gaps = append(slices.Clip(found.Gaps), fact.NewGap("openclaw", fact.PluginAlone))
 	return found, err
 }
 
 // declareManifestChannels adds the keys of the channels that only their plugin's manifest describes.
-func (r *release) declareManifestChannels(plugins []plugin) {
-	for _, p := range plugins {
+func (r *release) declareManifestChannels() {
+	for _, p := range r.plugins {
 		for id, channel := range p.ChannelConfigs {
 			if known := r.keys.Find("channels." + id); known == nil || !known.IsSection() {
 				section := r.keys.Add("channels." + id)

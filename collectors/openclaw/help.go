@@ -58,8 +58,7 @@ func (r *release) helpTexts(values []fact.Default) map[string]string {
 	const longest = 300
 	texts := map[string]string{}
 	// A key that the schema has left out is not new when a later schema has it.
-	help, _ := r.constant("FIELD_HELP")
-	byKey, _ := help.(map[string]any)
+	byKey, _ := r.fieldHelp.(map[string]any)
 	for key, entry := range byKey {
 		if text, is := entry.(string); is && !strings.Contains(key, "[") && r.keys.Match(key) == nil {
 			texts[key] = format.Cut(text, longest)

@@ -10,7 +10,7 @@ import (
 )
 
 // declareKeys fills the tree of keys from the zod schema, the generated schemas, the manifests and the help texts.
-func (r *release) declareKeys(plugins []plugin) {
+func (r *release) declareKeys() {
 	r.keys.Declare(r.constant("OpenClawSchema"))
 	base, file := r.constant("GENERATED_BASE_CONFIG_SCHEMA")
 	r.keys.Declare(fieldOf(base, "schema"), file)
@@ -25,20 +25,21 @@ func (r *release) declareKeys(plugins []plugin) {
 			addHelp(section, fieldOf(channel, "uiHints"), file)
 		}
 	}
-	for _, p := range plugins {
+	for _, p := range r.plugins {
 		if p.ConfigSchema != nil {
 			section := r.keys.Add(p.key() + ".config")
 			section.Declare(p.ConfigSchema, p.file)
 			addHelp(section, p.Hints, p.file)
 		}
 	}
-	r.declareManifestChannels(plugins)
-	r.declarePluginSchemas(plugins)
+	r.declareManifestChannels()
+	r.declarePluginSchemas()
 	if list == nil {
-		r.declareChannelSchemas(plugins)
+		r.declareChannelSchemas()
 	}
 	help, file := r.constant("FIELD_HELP")
 	addHelp(r.keys, help, file)
+	r.fieldHelp = help
 	// The help is put together from parts. They serve when the whole is missing.
 	for _, d := range r.declarations {
 		if help == nil && strings.HasSuffix(d.Name, "_FIELD_HELP") {
@@ -67,17 +68,17 @@ func (r *release) declareKeys(plugins []plugin) {
 
 // declarePluginSchemas adds each plugin's zod schema, as its manifest often
 // lacks the defaults. It is the one that has most of the manifest's keys.
-func (r *release) declarePluginSchemas(plugins []plugin) {
+func (r *release) declarePluginSchemas() {
 	for _, d := range r.declarations {
 		if d.IsFunction || !strings.HasSuffix(d.Name, "ConfigSchema") || r.owners[d.Number] == "" {
 			continue
 		}
-		i := slices.IndexFunc(plugins, func(p plugin) bool { return pluginFolder(p.file) == r.owners[d.Number] })
+		i := slices.IndexFunc(r.plugins, func(p plugin) bool { return pluginFolder(p.file) == r.owners[d.Number] })
 		if i < 0 {
 			continue
 		}
 		schema, _ := r.program.Value(d).Decoded()
-		inManifest, _ := fieldOf(plugins[i].ConfigSchema, "properties").(map[string]any)
+		inManifest, _ := fieldOf(r.plugins[i].ConfigSchema, "properties").(map[string]any)
 		shared := 0
 		for name := range inManifest {
 			if fieldOf(fieldOf(schema, "properties"), name) != nil {
@@ -85,17 +86,17 @@ func (r *release) declarePluginSchemas(plugins []plugin) {
 			}
 		}
 		if 4*shared > 3*len(inManifest) {
-			r.keys.Add(plugins[i].key()+".config").Declare(schema, d.File)
+			r.keys.Add(r.plugins[i].key()+".config").Declare(schema, d.File)
 		}
 	}
 }
 
 // declareChannelSchemas finds the zod schemas of channels by name, in a release that has no generated list of them.
-func (r *release) declareChannelSchemas(plugins []plugin) {
+func (r *release) declareChannelSchemas() {
 	for _, d := range r.declarations {
 		id, named := strings.CutSuffix(d.Name, "ConfigSchema")
 		id = strings.ToLower(id)
-		if named && !d.IsFunction && slices.ContainsFunc(plugins, func(p plugin) bool { return slices.Contains(p.Channels, id) }) {
+		if named && !d.IsFunction && slices.ContainsFunc(r.plugins, func(p plugin) bool { return slices.Contains(p.Channels, id) }) {
 			schema, _ := r.program.Value(d).Decoded()
 			r.keys.Add("channels."+id).Declare(schema, d.File)
 		}

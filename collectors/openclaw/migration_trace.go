@@ -101,6 +101,8 @@ func moveOf(trace javascript.Trace, path, named string) (move fact.Migration, fo
 func carriedBy(w javascript.Write, path string) (to string, asIs, carries bool) {
 	section, isEntry := strings.CutSuffix(w.Path, anyEntry)
 	switch {
+	case !slices.ContainsFunc(w.From, func(from string) bool { return strings.HasPrefix(from, path) }):
+		return "", false, false
 	case w.Path == path || strings.HasPrefix(w.Path, path+".") || !w.AsIs && strings.HasPrefix(path, w.Path+"."):
 		return "", false, false
 	case slices.Contains(w.From, path):

@@ -39,14 +39,14 @@ func (p plugin) loadsOnDemand() bool {
 	return p.Kind != nil || len(p.Providers)+len(p.Channels) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(p.Contracts)), isProviders)
 }
 
-func (r *release) plugins() ([]plugin, error) {
+func (d documents) plugins() ([]plugin, error) {
 	var plugins []plugin
-	for _, name := range slices.Sorted(maps.Keys(r.documents)) {
+	for _, name := range slices.Sorted(maps.Keys(d)) {
 		p := plugin{file: strings.TrimPrefix(name, "dist/")}
-		if path.Base(name) != manifestName || p.file == name && r.documents["dist/"+name] != nil {
+		if path.Base(name) != manifestName || p.file == name && d["dist/"+name] != nil {
 			continue
 		}
-		if err := r.decode(name, &p); err != nil {
+		if err := d.decode(name, &p); err != nil {
 			return nil, err
 		}
 		if p.ID != "" {
@@ -59,7 +59,7 @@ func (r *release) plugins() ([]plugin, error) {
 // parts returns the sections of the plugins whose code is in the package. One without
 // a manifest counts if it has several defaults, and is not just a remnant that the core uses.
 // A manifest is a part too, as a plugin's own keys cannot be seen without it.
-func (r *release) parts(plugins []plugin, values []fact.Default) []string {
+func (r *release) parts(values []fact.Default) []string {
 	const several = 2
 	defaults, hasCode := map[string]int{}, map[string]bool{}
 	for _, d := range values {
@@ -74,21 +74,21 @@ func (r *release) parts(plugins []plugin, values []fact.Default) []string {
 	}
 	var parts []string
 	for _, owner := range slices.Sorted(maps.Keys(hasCode)) {
-		if i := slices.IndexFunc(plugins, func(p plugin) bool { return pluginFolder(p.file) == owner }); i >= 0 {
-			parts = append(parts, plugins[i].key())
+		if i := slices.IndexFunc(r.plugins, func(p plugin) bool { return pluginFolder(p.file) == owner }); i >= 0 {
+			parts = append(parts, r.plugins[i].key())
 		} else if defaults[owner] >= several {
 			parts = append(parts, plugin{ID: owner}.key())
 		}
 	}
-	for _, p := range plugins {
+	for _, p := range r.plugins {
 		parts = append(parts, p.key()+".config")
 	}
 	return parts
 }
 
 // undeclaredProviders returns the folders of the plugins whose code adds a provider, in a release whose manifests have no contracts to say so.
-func (r *release) undeclaredProviders(plugins []plugin) map[string]bool {
-	if slices.ContainsFunc(plugins, func(p plugin) bool { return p.Contracts != nil }) {
+func (r *release) undeclaredProviders() map[string]bool {
+	if slices.ContainsFunc(r.plugins, func(p plugin) bool { return p.Contracts != nil }) {
 		return nil
 	}
 	providers, registers := map[string]bool{}, regexp.MustCompile(`\.register\w*Provider\(`)
@@ -101,14 +101,14 @@ func (r *release) undeclaredProviders(plugins []plugin) map[string]bool {
 }
 
 // pluginSwitches returns whether each plugin is on by default.
-func (r *release) pluginSwitches(plugins []plugin) []fact.Default {
+func (r *release) pluginSwitches() []fact.Default {
 	// Before manifests had the field, a list in the code said so.
 	listed, _ := r.constant("BUNDLED_ENABLED_BY_DEFAULT")
 	list, _ := listed.([]any)
-	hasField := slices.ContainsFunc(plugins, func(p plugin) bool { return p.Enabled != nil })
-	providers := r.undeclaredProviders(plugins)
+	hasField := slices.ContainsFunc(r.plugins, func(p plugin) bool { return p.Enabled != nil })
+	providers := r.undeclaredProviders()
 	var switches []fact.Default
-	for _, p := range plugins {
+	for _, p := range r.plugins {
 		var value any
 		switch {
 		case p.Enabled != nil && *p.Enabled, slices.Contains(list, any(p.ID)):

@@ -29,7 +29,7 @@ var providerKinds = []providerKind{
 }
 
 // providerModels returns each provider's model for each kind of media, from its manifest or else its code.
-func (r *release) providerModels(plugins []plugin) (found []fact.Default) {
+func (r *release) providerModels() (found []fact.Default) {
 	providers := slices.DeleteFunc(slices.Clone(r.declarations), func(d *javascript.Declaration) bool {
 		return r.owners[d.Number] == "" || !strings.Contains(d.Name, "Provider")
 	})
@@ -42,7 +42,7 @@ func (r *release) providerModels(plugins []plugin) (found []fact.Default) {
 				found = append(found, fact.Default{Key: kind.keys[at], Path: file, Plugin: owner, In: kind.name, Form: fact.FormProvider, Value: encode(owner + "/" + model)})
 			}
 		}
-		for _, p := range plugins {
+		for _, p := range r.plugins {
 			if model, _ := fieldOf(fieldOf(p.Understanding[p.ID], "defaultModels"), "image").(string); kind.name == understanding {
 				add(pluginFolder(p.file), p.file, model)
 			}

@@ -6,6 +6,7 @@ import (
 	"archive/tar"
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -127,30 +128,53 @@ func addFile(add addFunc, folder fs.FS, name string) error {
 	return add(name, info.Size(), file)
 }
 
-// parse returns the code and the documents among a package's files.
-func parse(all files) ([]*javascript.Module, map[string][]byte, error) {
+// parsed is what matters of a package.
+type parsed struct {
+	modules   []*javascript.Module
+	documents documents
+	// plugins are the manifests among the documents.
+	plugins []plugin
+}
+
+// documents holds the files that are not code, by name.
+type documents map[string][]byte
+
+// decode reads a JSON document, if the package has it.
+func (d documents) decode(name string, into any) error {
+	text, exists := d[name]
+	if !exists {
+		return nil
+	}
+	if err := json.Unmarshal(text, into); err != nil {
+		return fmt.Errorf("parse %q: %w", name, err)
+	}
+	return nil
+}
+
+func parse(all files) (parsed, error) {
 	c := newContents()
 	gatherErr := all(c.add)
-	modules, parseErr := c.parsed()
-	return modules, c.documents, cmp.Or(gatherErr, parseErr)
+	plugins, manifestErr := c.documents.plugins()
+	modules, parseErr := c.wait()
+	return parsed{modules, c.documents, plugins}, cmp.Or(gatherErr, parseErr, manifestErr)
 }
 
 // read turns a release's files into facts.
 func (p Plugins) read(all files) (fact.Defaults, error) {
-	modules, documents, err := parse(all)
+	host, err := parse(all)
 	switch {
 	case err != nil:
 		return fact.Defaults{}, err
-	case documents[manifestName] != nil:
-		return fact.Defaults{}, asPluginPackage(documents)
-	case len(modules) == 0:
+	case host.documents[manifestName] != nil:
+		return fact.Defaults{}, asPluginPackage(host.documents)
+	case len(host.modules) == 0:
 		return fact.Defaults{}, errors.New("found no JavaScript under dist: name an OpenClaw package, or a checkout that has been built")
 	}
-	known, modules, err := p.join(modules, documents)
+	known, err := p.join(&host)
 	if err != nil {
 		return fact.Defaults{}, err
 	}
-	r := newRelease(modules, documents)
+	r := newRelease(host)
 	found, err := r.defaults()
 	found.Plugins, found.PluginInstaller = known, r.pluginInstaller()
 	found.Help = r.helpTexts(found.Values)

@@ -3,7 +3,6 @@ package openclaw
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -15,8 +14,8 @@ import (
 
 // release is the parsed code and the documents of one package.
 type release struct {
-	program   *javascript.Program
-	documents map[string][]byte
+	parsed
+	program *javascript.Program
 	// declarations has each that may matter once, though a bundler repeats a source file in several chunks.
 	declarations []*javascript.Declaration
 	// roles, owners and firstUsers are by the number of a declaration.
@@ -29,47 +28,53 @@ type release struct {
 	keys     *keytree.Key
 	// keysByName holds the declared keys that take a value, bar patterns, by their last part.
 	keysByName map[string][]*keytree.Key
-	// described holds what the manual says of a key.
+	// fieldHelp is the decoded table of help texts, and described holds what the manual says of a key.
+	fieldHelp any
 	described map[string]string
 }
 
-func newRelease(modules []*javascript.Module, documents map[string][]byte) *release {
-	r := &release{program: javascript.NewProgram(modules), documents: documents, keys: &keytree.Key{}, described: map[string]string{}}
+func newRelease(from parsed) *release {
+	r := &release{parsed: from, program: javascript.NewProgram(from.modules), keys: &keytree.Key{}, described: map[string]string{}}
 	var all, offered []*javascript.Declaration
-	for _, m := range modules {
+	for _, m := range r.modules {
 		all = append(all, m.Declarations...)
 		if strings.HasPrefix(m.Path, "dist/plugin-sdk/") {
 			offered = append(offered, r.program.Exports(m)...)
 		}
 	}
 	var beside tasks
-	beside.Go(func() { r.roles = roles(all, offered) })
-	r.owners, r.firstUsers = owners(r.program, modules, all, offered), firstUsers(all)
-	r.declarations = slices.DeleteFunc(slices.Clone(all), func(d *javascript.Declaration) bool { return d.Text == "" })
+	beside.Go(func() { r.roles, r.firstUsers = roles(all, offered), firstUsers(all) })
+	beside.Go(func() { r.owners = owners(r.program, r.modules, all, offered) })
 	// Chunk names change with every build, so they must not decide the order.
-	byCode := func(a, b *javascript.Declaration) int {
-		if a.Name != b.Name {
-			return strings.Compare(a.Name, b.Name)
-		}
-		return cmp.Or(cmp.Compare(a.Fingerprint, b.Fingerprint), strings.Compare(r.owners[a.Number], r.owners[b.Number]))
-	}
-	slices.SortFunc(r.declarations, byCode) // most of the work, while the roles are not yet known
+	sorted := slices.DeleteFunc(slices.Clone(all), func(d *javascript.Declaration) bool { return d.Text == "" })
+	slices.SortFunc(sorted, func(a, b *javascript.Declaration) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Fingerprint, b.Fingerprint))
+	})
 	beside.Wait()
-	slices.SortFunc(r.declarations, func(a, b *javascript.Declaration) int {
-		if order := byCode(a, b); order != 0 {
-			return order
+	for len(sorted) > 0 {
+		n := 1
+		for n < len(sorted) && sorted[n].Fingerprint == sorted[0].Fingerprint && sorted[n].Name == sorted[0].Name {
+			n++
 		}
-		return cmp.Or(cmp.Compare(r.roleOf(a), r.roleOf(b)), strings.Compare(r.firstUsers[a.Number], r.firstUsers[b.Number]), cmp.Compare(a.Number, b.Number))
-	})
-	var first *javascript.Declaration
-	r.declarations = slices.DeleteFunc(r.declarations, func(d *javascript.Declaration) bool {
-		if first == nil || byCode(first, d) != 0 {
-			first = d
-		}
-		r.roles[d.Number] = r.roleOf(first) // a copy that only the doctor uses is still the gateway's code
-		return d != first
-	})
+		r.addOnce(sorted[:n])
+		sorted = sorted[n:]
+	}
 	return r
+}
+
+// addOnce keeps one of the copies of a declaration for each owner.
+func (r *release) addOnce(copies []*javascript.Declaration) {
+	slices.SortFunc(copies, func(a, b *javascript.Declaration) int {
+		return cmp.Or(strings.Compare(r.owners[a.Number], r.owners[b.Number]), cmp.Compare(r.roleOf(a), r.roleOf(b)),
+			strings.Compare(r.firstUsers[a.Number], r.firstUsers[b.Number]), cmp.Compare(a.Number, b.Number))
+	})
+	for i, d := range copies {
+		if i == 0 || r.owners[d.Number] != r.owners[copies[i-1].Number] {
+			r.declarations = append(r.declarations, d)
+		} else {
+			r.roles[d.Number] = r.roleOf(copies[i-1]) // a copy that only the doctor uses is still the gateway's code
+		}
+	}
 }
 
 func (r *release) roleOf(d *javascript.Declaration) role { return r.roles[d.Number] }
@@ -91,8 +96,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 	var built struct {
 		Commit string `json:"commit"`
 	}
-	plugins, err := r.plugins()
-	if err = cmp.Or(err, r.decode(packageFile, &described), r.decode(buildFile, &built)); err != nil {
+	if err := cmp.Or(r.documents.decode(packageFile, &described), r.documents.decode(buildFile, &built)); err != nil {
 		return fact.Defaults{}, err
 	}
 	d.Version, d.Commit, d.Schemas = described.Version, built.Commit, described.OpenClaw.SchemaVersions
@@ -100,21 +104,21 @@ func (r *release) defaults() (fact.Defaults, error) {
 		d.Runtime = &fact.Runtime{Name: "Node", Versions: described.Engines.Node, Path: packageFile}
 	}
 
-	r.declareKeys(plugins)
+	r.declareKeys()
 	if d.Keys = r.keyList(); len(d.Keys) < fewKeys {
 		r.keys.OpenUp()
 	}
-	if err := r.addDefaults(&d, plugins); err != nil {
+	if err := r.addDefaults(&d); err != nil {
 		return fact.Defaults{}, err
 	}
-	d.Parts, d.Choices = r.parts(plugins, d.Values), r.choices(d.Values)
+	d.Parts, d.Choices = r.parts(d.Values), r.choices(d.Values)
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	d.Gaps, d.Blind = r.check(d)
 	return d, nil
 }
 
 // addDefaults evaluates the code. It does so in three rounds, and the tasks of each go side by side.
-func (r *release) addDefaults(d *fact.Defaults, plugins []plugin) error {
+func (r *release) addDefaults(d *fact.Defaults) error {
 	var beside tasks
 	var entries, readers []*javascript.Declaration
 	searcher := *r
@@ -127,8 +131,8 @@ func (r *release) addDefaults(d *fact.Defaults, plugins []plugin) error {
 	beside.Go(func() { found = searcher.program.Defaults(entries) })
 	javascript.ParseAhead(readers)
 	fields, properties := r.channelFields(), r.newProperties(stated)
-	spelled, models := r.spelledConstants(d.Keys), r.providerModels(plugins)
-	d.Renames, d.Settings = r.renames(), r.settingsRules(plugins)
+	spelled, models := r.spelledConstants(d.Keys), r.providerModels()
+	d.Renames, d.Settings = r.renames(), r.settingsRules()
 	err := r.program.Err()
 	r.program = r.program.Fork() // its values hold the schemas, which are large
 	beside.Wait()
@@ -147,22 +151,10 @@ func (r *release) addDefaults(d *fact.Defaults, plugins []plugin) error {
 	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
 	beside.Wait()
 
-	d.Values = slices.Concat(read, stated, r.pluginSwitches(plugins), models, constants)
+	d.Values = slices.Concat(read, stated, r.pluginSwitches(), models, constants)
 	r.addDisabling(explicit, d.Values)
 	d.Explicit = explicit
 	return cmp.Or(err, r.program.Err(), searcher.program.Err(), second.Err())
-}
-
-// decode reads a JSON document, if the package has it.
-func (r *release) decode(name string, into any) error {
-	text, exists := r.documents[name]
-	if !exists {
-		return nil
-	}
-	if err := json.Unmarshal(text, into); err != nil {
-		return fmt.Errorf("parse %q: %w", name, err)
-	}
-	return nil
 }
 
 // named returns the declarations with a name.

@@ -67,19 +67,26 @@ func startsGateway(name string) bool {
 // roleByName returns the role that a name gives away. A resolver or a predicate has that of its users.
 func roleByName(name string) role {
 	words := appendWords(make([]string, 0, 12), name)
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	if len(words) == 0 || slices.Contains([]string{"resolve", "is", "should", "handle", "execute", "finalize", "start"}, words[0]) {
+		return gateway
 	}
-	switch {
-	case len(words) == 0 || slices.Contains([]string{"resolve", "is", "should", "handle", "execute", "finalize", "start"}, words[0]):
-		return gateway
-	case has("dispatch", "attempt"): // the setup of a message or a turn is no installer
-		return gateway
-	case has("doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "configure", "diagnose", "tui", "findings", "warnings", "repair", "health", "note"):
-		return bystander
-	case has("onboard", "onboarding", "setup", "wizard"), words[0] == "prompt":
+	found := gateway
+	for _, word := range words {
+		switch word {
+		case "dispatch", "attempt": // the setup of a message or a turn is no installer
+			return gateway
+		case "doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "configure", "diagnose", "tui", "findings", "warnings", "repair", "health", "note":
+			found = bystander
+		case "onboard", "onboarding", "setup", "wizard":
+			found = max(found, installer)
+		}
+	}
+	switch last := words[len(words)-1]; {
+	case found != gateway:
+		return found
+	case words[0] == "prompt":
 		return installer
-	case len(words) > 1 && (words[len(words)-1] == "cli" || words[len(words)-1] == "command" && words[0] != "create"):
+	case len(words) > 1 && (last == "cli" || last == "command" && words[0] != "create"):
 		return bystander
 	}
 	return gateway

@@ -11,18 +11,18 @@ import (
 )
 
 // settingsRules reads what the release accepts in its settings. It returns nil if it cannot find the core's schema.
-func (r *release) settingsRules(plugins []plugin) *fact.SettingsRules {
+func (r *release) settingsRules() *fact.SettingsRules {
 	core, file := r.constant("OpenClawSchema")
 	if fieldOf(core, "properties") == nil {
 		return nil
 	}
 	table := newSchemaTable()
 	rules := &fact.SettingsRules{Root: table.add(core, core, 0), Path: file, Bookkeeping: []string{"meta", "wizard", "plugins.installs", "hooks.internal.installs"}}
-	channels := r.channelSchemas(plugins)
+	channels := r.channelSchemas()
 	for _, id := range slices.Sorted(maps.Keys(channels)) {
 		rules.Root = table.with(rules.Root, []string{"channels", id}, table.add(channels[id], channels[id], 0))
 	}
-	for _, p := range plugins {
+	for _, p := range r.plugins {
 		if p.ConfigSchema != nil {
 			rules.Root = table.with(rules.Root, []string{"plugins", "entries", p.ID, "config"}, table.add(p.ConfigSchema, p.ConfigSchema, 0))
 		}
@@ -37,7 +37,7 @@ func (r *release) settingsRules(plugins []plugin) *fact.SettingsRules {
 }
 
 // channelSchemas returns the schemas that are checked apart from the core's, by channel. A manifest's wins over the generated one.
-func (r *release) channelSchemas(plugins []plugin) map[string]any {
+func (r *release) channelSchemas() map[string]any {
 	schemas := map[string]any{}
 	generated, _ := r.constant("GENERATED_BUNDLED_CHANNEL_CONFIG_METADATA")
 	list, _ := generated.([]any)
@@ -46,7 +46,7 @@ func (r *release) channelSchemas(plugins []plugin) map[string]any {
 			schemas[id] = fieldOf(channel, "schema")
 		}
 	}
-	for _, p := range plugins {
+	for _, p := range r.plugins {
 		for id, channel := range p.ChannelConfigs {
 			if fieldOf(channel, "schema") != nil {
 				schemas[id] = fieldOf(channel, "schema")

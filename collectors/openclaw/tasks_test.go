@@ -12,6 +12,6 @@ func TestAPanicInASearchReachesItsCaller(t *testing.T) {
 			t.Error("the panic was lost")
 		}
 	}()
-	broken := &properties{release: newRelease(nil, nil), candidates: []*javascript.Declaration{nil}}
+	broken := &properties{release: newRelease(parsed{}), candidates: []*javascript.Declaration{nil}}
 	broken.defaults(nil, nil, javascript.NewProgram(nil))
 }
