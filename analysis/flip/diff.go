@@ -54,11 +54,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 			change.Direction = stake.direction(change.Key, decode(change.Old), decode(change.New))
 		}
 		change.Rank = rank(change, stake, p.old.Vendor != p.new.Vendor, context.Vocabulary)
-		if root, inPlugin := sectionIn(context.Vocabulary.Plugins, change.Key); inPlugin && change.Key != root+".enabled" {
-			if on, _ := ValueOf(new, root+".enabled"); string(on) == "false" {
-				change.Needs = root + ".enabled"
-			}
-		}
+		change.Needs = neededSwitch(change.Key, new, keys, context.Vocabulary)
 		if p.doubtful || isLastResort(change.Help) && isLastResort(old.Help[p.old.Key]) {
 			change.Rank = max(change.Rank, 3)
 		}
@@ -86,6 +82,20 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		Blind:       blind,
 		Leads:       notes.leads(),
 	}
+}
+
+// neededSwitch returns the switch of a key's plugin, if that is off, or of the entry that has the key all to itself, as a hook does.
+func neededSwitch(key string, d fact.Defaults, keys keyChanges, v profile.Vocabulary) string {
+	if root, inPlugin := sectionIn(v.Plugins, key); inPlugin {
+		if on, _ := ValueOf(d, root+".enabled"); string(on) == "false" && key != root+".enabled" {
+			return root + ".enabled"
+		}
+		return ""
+	}
+	if entries := parent(parent(key)) + ".*."; keys.after[entries+"enabled"] && !keys.after[entries+lastPart(key)] && !keys.after[key] {
+		return parent(key) + ".enabled"
+	}
+	return ""
 }
 
 // isAmong returns a test of whether a change has the key of one of the others.
@@ -126,7 +136,7 @@ func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
 		p.old.Value = choices[i] // false, or the mode that took its place
 	}
 	switch {
-	case change.Retired || change.Form == fact.FormTemplate || change.Form == fact.FormSection:
+	case change.Retired || change.Form == fact.FormTemplate || change.Form == fact.FormSection || change.Form == fact.FormList:
 	case strings.Contains(p.key, "*"):
 		change.NoKeep = PerEntry
 	case p.old.Form == fact.FormConditional, p.onlyWith != "":

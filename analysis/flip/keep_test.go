@@ -49,3 +49,27 @@ func TestANewKeyThatIsOffIsNotPinnedOnThoughItIsAlwaysReported(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAListThatIsMergedHasNoPin(t *testing.T) {
+	changes := Diff(invented(`fallback deny ["a"] f`), invented(`list deny ["a","b"] g`), Context{}).Changes
+	if len(changes) != 1 || changes[0].Rank != 3 || changes[0].Keep != nil {
+		t.Errorf("got %+v", changes)
+	}
+}
+
+func TestAKeyOfOneEntryNeedsThatEntry(t *testing.T) {
+	old, new := invented(`comparison hooks.bell.loud true f`), invented(`comparison hooks.bell.loud false f`)
+	old.Keys, new.Keys = []string{"hooks.*.enabled"}, []string{"hooks.*.enabled"}
+	if changes := Diff(old, new, Context{}).Changes; len(changes) != 1 || changes[0].Needs != "hooks.bell.enabled" {
+		t.Errorf("got %+v", changes)
+	}
+}
+
+func TestTheManualIsBelievedOfAKeyWithOneChoice(t *testing.T) {
+	old, new := invented(`manual engine "a"`), invented(`manual engine "b"; fallback engine "b" f`)
+	before := summary(Diff(old, new, Context{}))
+	old.Choices = map[string][]json.RawMessage{"engine": {[]byte(`"a"`)}}
+	if after := summary(Diff(old, new, Context{})); before != "" || after != `engine "a">"b"` {
+		t.Errorf("got %q, and %q with one choice", before, after)
+	}
+}

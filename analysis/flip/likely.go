@@ -10,17 +10,20 @@ import (
 
 // likelyChange looks for a change in the evidence that is less sure: the manual, readings
 // tied by names alone, and conditions. It is doubtful unless two witnesses agree on it.
-func likelyChange(o, n readings, wasUnread bool) (pair, bool) {
+func likelyChange(o, n readings, trustsOld bool) (pair, bool) {
 	if len(o.declared()) > 0 && len(n.declared()) > 0 {
 		return pair{}, false
 	}
-	if p, changed := documentedChange(o, n, wasUnread); changed {
+	if p, changed := documentedChange(o, n, trustsOld); changed {
 		return p, true
 	}
 	if p, changed := conditionalChange(o, n); changed {
 		return p, true
 	}
 	if p, changed := changeAtOnePlace(o.of(fact.FormSection), n.of(fact.FormSection)); changed && p.old.Symbol == p.new.Symbol {
+		return p, true
+	}
+	if p, changed := listChange(o, n); changed {
 		return p, true
 	}
 	if p, changed := ownPluginsChange(o, n); changed {
@@ -33,6 +36,12 @@ func likelyChange(o, n readings, wasUnread bool) (pair, bool) {
 		return p, true
 	}
 	return changeByName(o, n)
+}
+
+// listChange compares a list that the code merges with the user's, in either release.
+func listChange(o, n readings) (pair, bool) {
+	p, changed := unanimousChange(o.of(fact.FormList, fact.FormFallback), n.of(fact.FormList, fact.FormFallback))
+	return p, changed && (p.old.Form == fact.FormList || p.new.Form == fact.FormList)
 }
 
 // ownPluginsChange finds a plugin that now gives a key of its own another value than the core's, which all had before.
@@ -81,18 +90,18 @@ func (r readings) seen() readings {
 }
 
 // documentedChange compares what two releases say of themselves. The code of each must bear it out or be out of
-// sight. An old statement with no code behind it may have been wrong, so it counts only where a plugin's code could not be read.
-func documentedChange(o, n readings, wasUnread bool) (pair, bool) {
+// sight. An old statement with no code behind it may have been wrong, so it counts only if trustsOld is set.
+func documentedChange(o, n readings, trustsOld bool) (pair, bool) {
 	before, oldSays := o.stated()
 	after, newSays := n.stated()
 	oldCode, newCode := o.seen(), n.seen()
-	if !newSays && wasUnread && len(oldCode) == 0 {
+	if !newSays && trustsOld && len(oldCode) == 0 {
 		after, newSays = n.code().agreed()
 	}
 	p := pair{old: before, new: after}
 	// The name of a model is not corrected into that of another, so it needs no old code.
 	isModel := len(newCode) > 0 && splitWords(after.Key).last().has([]string{"model"})
-	if !oldSays || !newSays || !p.differs() || len(oldCode) == 0 && !wasUnread && !isModel || len(n.of(fact.FormConditional)) > 0 {
+	if !oldSays || !newSays || !p.differs() || len(oldCode) == 0 && !trustsOld && !isModel || len(n.of(fact.FormConditional)) > 0 {
 		return p, false
 	}
 	if len(oldCode)+len(newCode) == 0 && before.Form == fact.FormManual && after.Form == fact.FormManual {

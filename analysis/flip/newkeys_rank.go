@@ -12,6 +12,8 @@ var (
 	limitWords = strings.Fields("timeout max limit threshold ttl idle retention grace deadline budget cap")
 	// escapeWords name a switch that brings back what used to be allowed.
 	escapeWords = strings.Fields("dangerously insecure unsafe legacy")
+	// laxWords name what is allowed until someone thinks to forbid it.
+	laxWords = strings.Fields("private fallback")
 	// admissionWords name a way to let a device or a person in.
 	admissionWords = strings.Fields("pairing approve")
 	// neutralModes are how a new choice names what has always happened.
@@ -36,12 +38,12 @@ func (n newKeys) rank(c Change) (int, Direction) {
 	case isTime:
 		return 3, ""
 	case isList:
-		return minorIf(len(list) > 0 && (stakeOf(c.Key, c.Help, n.context.Vocabulary).access || slices.Contains(name, "roots") || n.notes.statesChange(c))), ""
+		return minorIf(len(list) > 0 && (c.Form == fact.FormList || stakeOf(c.Key, c.Help, n.context.Vocabulary).access || slices.Contains(name, "roots") || n.notes.statesChange(c))), ""
 	case isLoopback(value): // a server that is given no address listens on all
 		return 3, Tightens
 	case value == nil || !isSwitch(c.Key, value) || n.notes.offersAsOld(c):
 		return 0, ""
-	case name.has(escapeWords): // on, it allows what always was allowed
+	case name.has(escapeWords), slices.Contains(name, "allow") && name.has(laxWords): // on, it allows what always was allowed
 		return minorIf(isClosed(value)), Tightens
 	case isClosed(value) && lastPart(c.Key) == "enabled" && !n.keys.before[parent(c.Key)] && !n.wasThere(c.Key):
 		return 0, "" // a new feature that is off
@@ -76,7 +78,7 @@ func (n newKeys) switchRank(c Change) (int, Direction) {
 	stated := n.notes.statesChange(c)
 	acts := splitWords(lastTwoParts(c.Key)).has(unaskedWords, admissionWords) || stated
 	switch {
-	case !stated && n.wasThere(c.Key), n.notes.mendsSchema(c.Key):
+	case !stated && n.wasThere(c.Key):
 		return 3, direction
 	case namesSpending, (s.access || s.spending || s.deletion) && (acts || isFeature):
 		return 1, direction

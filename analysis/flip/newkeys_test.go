@@ -50,7 +50,8 @@ func TestNewKeysThatActOnAnInstall(t *testing.T) {
 		{"its resolver decides", ``, `fallback pump.replies "quiet" resolveReplies; fallback pump.replies "loud" f`, "", `3 pump.replies "loud"`},
 		{"an address", ``, `table pump.host "127.0.0.1"`, "", "3 pump.host"},
 		{"folders to keep to", ``, `table pump.fileRoots ["/a"]`, "", "3 pump.fileRoots"},
-		{"only now in the schema", ``, `table pump.cleanup.enabled true`, "- Accept the documented `pump.cleanup` keys in validation.", "3 pump.cleanup.enabled false"},
+		{"allowed until now", ``, `table pump.allowPrivateWells false`, "", "3 pump.allowPrivateWells true"},
+		{"a list of the code's own", ``, `list pump.skip ["a"] f`, "", "3 pump.skip"},
 		{"read after a narrower key", `table pump.night.size 1`, `table pump.night.size 1; fallback pump.autoRun true f; fallback pump.night.autoRun true f`, "", "2 pump.night.autoRun false; 3 pump.autoRun"},
 		{"a wait of nothing", ``, `table pump.restMs 0`, "- Set the rest under `pump`; the default is none.", "3 pump.restMs"},
 		{"gains a default", `computed pump.litres null f; table pump.litres.x 1`, `fallback pump.litres 9 a:DEFAULT_LITRES; table pump.litres.x 1`, "", "3 pump.litres"},
@@ -122,5 +123,14 @@ func TestALastResortIsNotImportant(t *testing.T) {
 	new.Help = old.Help
 	if got := ranked(Diff(old, new, Context{}).Changes); got != `3 search.provider "a"` {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAKeyThatTheOldCodeReadIsMinorWhenItEntersTheSchema(t *testing.T) {
+	old, new := invented("table pump.size 1"), invented("table pump.size 1; table pump.cleanup.enabled true")
+	before := ranked(Diff(old, new, Context{}).NewDefaults)
+	old.Undeclared = []string{"pump.cleanup"}
+	if after := ranked(Diff(old, new, Context{}).NewDefaults); before != "1 pump.cleanup.enabled false" || after != "3 pump.cleanup.enabled false" {
+		t.Errorf("got %q, and %q once the old code reads it", before, after)
 	}
 }

@@ -124,16 +124,6 @@ func (n *notes) offersAsOld(c Change) bool {
 	})
 }
 
-// mendsSchema reports whether a line says that validation now accepts a key or its section, which the code must have read already.
-func (n *notes) mendsSchema(key string) bool {
-	key = strings.ToLower(key)
-	return slices.ContainsFunc(n.lines, func(line noteLine) bool {
-		return (strings.Contains(line.lower, "`"+key+"`") || strings.Contains(line.lower, "`"+parent(key)+"`")) && nowAccepted.MatchString(line.lower)
-	})
-}
-
-var nowAccepted = regexp.MustCompile(`\baccepts? [^,;]*\b(?:validation|schema)`)
-
 // makesOptional reports whether a line names a new key, and says that what used to happen must now be asked for.
 func (n *notes) makesOptional(c Change) bool {
 	name := strings.ToLower(lastTwoParts(c.Key))

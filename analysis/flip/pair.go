@@ -33,7 +33,9 @@ func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed [
 		}
 		p, changed := runtimeChange(o, n)
 		if !changed {
-			p, changed = likelyChange(o, n, len(o.of(fact.FormManual, fact.FormHelp)) > 0 && isUnread(old.Values, key))
+			// The manual needs no code behind it where the key took one value only, or its plugin could not be read.
+			trustsOld := len(o.of(fact.FormManual, fact.FormHelp)) > 0 && (len(old.Choices[o[0].Key]) == 1 || isUnread(old.Values, key))
+			p, changed = likelyChange(o, n, trustsOld)
 		}
 		changed = changed && !p.meansTheSame()
 		if changed && p.isInOtherTerms() {

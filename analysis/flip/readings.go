@@ -58,7 +58,7 @@ func (r readings) count(value json.RawMessage) int {
 func (r readings) best() (fact.Default, bool) {
 	for _, group := range []readings{
 		r.declared(), r.of(fact.FormSideTable), r.code(), r.of(fact.FormSchema), r.of(fact.FormHelp),
-		r.of(fact.FormFallback), r.of(fact.FormComparison), r.of(fact.FormByName),
+		r.of(fact.FormFallback), r.of(fact.FormComparison), r.of(fact.FormByName), r.of(fact.FormList),
 	} {
 		if d, ok := group.agreed(); ok {
 			return d, true

@@ -13,7 +13,7 @@ func (p *Program) DefaultsByName(d *Declaration, named map[string][]*keytree.Key
 	p.search = &search{named: named, entry: d}
 	defer func() { p.search = nil }()
 	p.evaluate(d, false)
-	return Found{p.search.readings, p.search.handoffs}
+	return Found{Readings: p.search.readings, Handoffs: p.search.handoffs}
 }
 
 // byName returns the unset key that a property is taken for.

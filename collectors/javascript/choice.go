@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strings"
 
 	"observe/collectors/keytree"
 	"observe/internal/fact"
@@ -44,4 +45,15 @@ func (s *search) lastChoices() []Reading {
 		}
 	}
 	return found
+}
+
+// pairedWithDefault records `{ value: cfg.mode, defaultMode: "slow" }`, which hands a resolver a mode and the choice to take without it.
+func (f *frame) pairedWithDefault(options Value) {
+	fields := options.fields()
+	if len(fields) < 2 || fields[0].name != "value" || !fields[0].value.has(unset) || !strings.HasPrefix(fields[1].name, "default") {
+		return
+	}
+	if key, usual := fields[0].value.link, fields[1].value; usual.kind == text && slices.Contains(key.keys[0].Choices, usual.text) {
+		f.record(key, usual, fact.FormFallback)
+	}
 }

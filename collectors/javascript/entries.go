@@ -35,7 +35,8 @@ func (p *Program) Defaults(entries []*Declaration) Found {
 			p.Value(d)
 		}
 	}
-	return Found{append(p.search.readings, p.search.lastChoices()...), p.search.handoffs}
+	slices.Sort(p.search.undeclared)
+	return Found{append(p.search.readings, p.search.lastChoices()...), p.search.handoffs, slices.Compact(p.search.undeclared)}
 }
 
 // matters reports whether a declaration reads the config, or calls a function that returns a part of it.
@@ -52,9 +53,12 @@ func (p *Program) matters(d *Declaration) bool {
 	return does
 }
 
-// picksByName reports whether a function may be a helper that returns the section or key that it is told to.
+// picksByName reports whether a function may be a helper that returns the section or key that it is told to, itself or through one more.
 func (d *Declaration) picksByName() bool {
-	return d.size <= helperSize && len(d.Uses) <= 2 && strings.Contains(d.Text, "[")
+	picks := func(d *Declaration) bool {
+		return d.IsFunction && d.size <= helperSize && len(d.Uses) <= 2 && strings.Contains(d.Text, "[")
+	}
+	return picks(d) || d.size <= helperSize && len(d.Uses) == 1 && picks(d.Uses[0])
 }
 
 // readsConfig reports whether a declaration names a section of the config, reads one from the whole, or has an ID to pass with it.

@@ -154,7 +154,10 @@ func (f *frame) member(v Value, name string) Value {
 			return Value{kind: undefined, link: v.link.as(tested)}
 		}
 		if name != keytree.Any && (v.isNullish() && v.link.rooted || v.link.isSection() && f.search.named[name] == nil) {
-			return Value{kind: undefined} // a key that is no longer accepted
+			if v.link.isSection() && name != "length" {
+				f.search.undeclared = append(f.search.undeclared, v.link.keys[0].Path+"."+name)
+			}
+			return Value{kind: undefined} // a key that is not accepted yet, or no longer
 		}
 	} else if v.isNullish() || v.kind == object && !v.parts.partial && !v.isBlank() && name != keytree.Any {
 		return Value{kind: undefined}
@@ -194,6 +197,7 @@ func (f *frame) object(e syntax.Node) Value {
 			v.parts.fields = append(v.parts.fields, field{name, value})
 		}
 	}
+	f.pairedWithDefault(v)
 	return v
 }
 

@@ -26,6 +26,8 @@ type Reading struct {
 type Found struct {
 	Readings []Reading
 	Handoffs []Handoff
+	// Undeclared are the keys that code reads from a section whose schema lacks them, in order.
+	Undeclared []string
 }
 
 // Hints is what a search knows of the program's habits.
@@ -50,7 +52,8 @@ type search struct {
 	// asked holds the choices with which unset keys were compared.
 	asked []Reading
 	// handoffs holds the keys that were passed to code which was not followed.
-	handoffs []Handoff
+	handoffs   []Handoff
+	undeclared []string
 }
 
 // isID reports whether v is, or has as a field, one of the IDs.

@@ -98,6 +98,8 @@ func defaultCases() []struct{ name, body, want string } {
 		{"a table of a section's keys", `return cfg.pump?.valve?.[opts.name] ?? VALVE[opts.name]`, `valve.limit=8 fallback; valve.open=true fallback`},
 		{"a helper that chooses", `return cfg.pump?.seconds ?? secondsFor(opts.size)`, `seconds=[9,3] conditional`},
 		{"a duration", `const l = cfg.pump?.label; if (l) return parseDuration(l); return KEEP_MS`, `label=5000 fallback`},
+		{"a helper that picks through another", `return isOn(cfg, "on")`, `on=false comparison`},
+		{"a mode with its default beside it", `return resolveLevel({ value: cfg.pump?.mode, defaultLevel: "slow" })`, `mode="slow" fallback`},
 		{"always started", `return createValve(cfg.pump?.valve ?? {})`, `valve=true section`},
 
 		{"every choice is asked for", `const m = cfg.pump?.mode; return [m === "fast", m === "slow"]`, ``},
@@ -118,6 +120,8 @@ func TestDefaults(t *testing.T) {
 	const helpers = `
 		const LIMITS = { valve: 7 }, DEFAULT_BINS = ["a"], DEFAULT_SECONDS = 11, DEFAULT_LIMIT = null, MIN_SECONDS = 3, KEEP_MS = 5e3;
 		const VALVE = { open: true, limit: 8 };
+		function flagOf(cfg, name) { return cfg.pump?.[name] }
+		function isOn(cfg, name) { return flagOf(cfg, name) === true }
 		function secondsFor(size) { if (size > 5) return 9; return 3 }
 		function modeOf(raw) { if (!raw) return; if (raw === "quick" || raw === "fast") return "fast" }
 		function defaultMode(channel) { return "slow" }

@@ -119,7 +119,7 @@ func (k *Key) Child(name string) *Key {
 }
 
 func (k *Key) imitate(pattern *Key) {
-	k.Types, k.Choices = pattern.Types, pattern.Choices
+	k.Types, k.Choices, k.Open = pattern.Types, pattern.Choices, k.Open || pattern.Open
 	for name, child := range pattern.children {
 		k.Add(name).imitate(child)
 	}

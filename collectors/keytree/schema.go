@@ -35,6 +35,9 @@ func (k *Key) Declare(decoded any, file string) {
 	if entry, is := schema["additionalProperties"].(map[string]any); is && len(entry) > 0 && len(properties) == 0 {
 		k.Add(Any).Declare(entry, file)
 	}
+	if schema["additionalProperties"] == true && k.Name() == Any { // each entry may have keys of its own
+		k.Open = true
+	}
 	if item, is := schema["items"].(map[string]any); is && item["properties"] != nil {
 		k.Add(Any).Declare(item, file)
 	}

@@ -55,7 +55,7 @@ func isDecidedElsewhere(reading javascript.Reading) bool {
 // isPlaceholder reports whether a value is only shown in place of one, as "(default)" is.
 func isPlaceholder(value any) bool {
 	text, _ := value.(string)
-	return strings.HasPrefix(text, "(") || strings.HasPrefix(text, "<") || strings.HasPrefix(text, "__")
+	return text == "undefined" || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "<") || strings.HasPrefix(text, "__")
 }
 
 // surest keeps, for each key in each function, the readings of the surest form, and those only if they agree.

@@ -89,6 +89,8 @@ type manual struct {
 	byName map[string][]*keytree.Key
 	// after, before and state match the words around "default".
 	after, before, state *regexp.Regexp
+	// otherSubject matches the words by which a default is only one part's, as in "the Acme harness defaults to".
+	otherSubject *regexp.Regexp
 
 	// page is the words in the name of the page that is being read, and section the one that it last named in full.
 	page    []string
@@ -104,6 +106,8 @@ func (r *release) manualDefaults() []fact.Default {
 		after:  regexp.MustCompile("^(?::|s to| is|)[* ]* (?:`([^`]+)`|([\\w.-]*\\w))[*]*(?:$|[);]|[.,](?: |$)| \\(| so | on | when (?:no |unset|omitted|not))"),
 		before: regexp.MustCompile("`([^`]+)` (?:\\((?:the )?|is the )$"),
 		state:  regexp.MustCompile(`\b(enabled|disabled|on|off)[*]* by $`),
+
+		otherSubject: regexp.MustCompile(`\b[Tt]he [A-Z]\w+ \w+ $`),
 	}
 	stated := map[string][]fact.Default{}
 	for _, name := range slices.Sorted(maps.Keys(r.documents)) {
@@ -187,6 +191,9 @@ func (m *manual) statements(passage string) map[string]json.RawMessage {
 func (m *manual) valueAround(passage string, at int, k *keytree.Key) (any, bool) {
 	end := at + len("default")
 	before, after := passage[max(at-80, 0):at], passage[end:min(end+100, len(passage))]
+	if strings.HasPrefix(after, "s to") && m.otherSubject.MatchString(before) {
+		return nil, false
+	}
 	if match := m.before.FindStringSubmatch(before); match != nil && !strings.HasPrefix(after, " for") {
 		if value, fits := typedValue(strings.Trim(match[1], `"`), "`", k); fits && (len(k.Choices) > 0 || k.Types&keytree.Text == 0) {
 			return value, true

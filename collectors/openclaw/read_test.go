@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -12,84 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/gzip"
-
-	"observe/internal/fact"
 )
-
-// inventedPackage is laid out as OpenClaw's are. All of its code and keys are invented.
-func inventedPackage() map[string]string {
-	return map[string]string{
-		"package.json":         `{"version": "2030.1.2", "openclaw": {"schemaVersions": {"state": 4}}}`,
-		"dist/build-info.json": `{"commit": "abc123"}`,
-		"CHANGELOG.md":         "## 2030.1.2\n### Changes\n- Pumps run by default.\n- Fix a leak.\n- Honour `pump.seconds`.\n",
-		"dist/schema-A1.mjs": `//#region node_modules/zod/index.js
-function object(shape) { return new ZodObject(shape); }
-//#endregion
-//#region src/config/zod-schema.ts
-const Pump = object({ enabled: boolean(), seconds: number(), keepFor: union([string(), number()]), hoseMaxMetres: number() });
-const OpenClawSchema = object({
-	pump: Pump.extend({ colour: _enum(["red", "blue"]).default("red") }).optional(),
-	agents: object({ list: array(object({ pump: Pump })) }),
-});
-const FIELD_HELP = { "pump.seconds": "How long it runs (default: 45).", "pump.enabled": "Defaults to the weather.", "gone.key": "Stale (default: 1)." };
-//#endregion
-//#region src/commands/doctor/legacy-config-migrations.ts
-const RULES = ["engine moved to top-level pump. Run the doctor."];
-//#endregion`,
-		"dist/limits-B2.mjs": `//#region src/pump/limits.ts
-const DEFAULT_SECONDS$1 = 45;
-const DEFAULT_KEEP_MS = 2 * 864e5;
-const DEFAULT_PUMP_HOSE_MAX_METRES = 12;
-const DEFAULT_RETRY = { attempts: 3, run: start };
-const DEFAULT_PROMPT = "You are a pump and you like it.";
-//#endregion
-export { DEFAULT_SECONDS$1 as t, DEFAULT_KEEP_MS as n };`,
-		"dist/pump-C3.mjs": `import { t as DEFAULT_SECONDS, n as DEFAULT_KEEP_MS } from "./limits-B2.mjs";
-//#region src/pump/run.ts
-function startPump(cfg) {
-	if (cfg.pump?.enabled === false) return;
-	return [cfg.pump?.seconds ?? DEFAULT_SECONDS, parseDuration(cfg.pump?.keepFor) ?? DEFAULT_KEEP_MS];
-}
-//#endregion
-//#region src/commands/status.ts
-function showStatus(cfg) {
-	return cfg.pump?.seconds ?? 0;
-}
-//#endregion
-//#region src/commands/onboard-config.ts
-function runOnboarding(cfg) {
-	return cfg.pump?.colour ?? "blue";
-}
-//#endregion`,
-		"dist/extensions/well/" + manifestName: `{"id": "well", "enabledByDefault": true, "configSchema": {"properties": {"depth": {"type": "integer"}}}}`,
-		"dist/extensions/well/index.js":        "function dig(api) {\n\treturn api.pluginConfig.depth ?? 9;\n}\n",
-		"dist/worker/worker.mjs":               "not read (",
-	}
-}
-
-func pack(t testing.TB, files map[string]string) []byte {
-	t.Helper()
-	var packed bytes.Buffer
-	zipped := gzip.NewWriter(&packed)
-	archive := tar.NewWriter(zipped)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := archive.WriteHeader(&tar.Header{Name: "package/" + name, Size: int64(len(files[name]))}); err != nil {
-			t.Fatal(err)
-		}
-		fmt.Fprint(archive, files[name])
-	}
-	archive.Close()
-	zipped.Close()
-	return packed.Bytes()
-}
-
-func describe(values []fact.Default) []string {
-	var lines []string
-	for _, d := range values {
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintf("%s %s %s %s %s", d.Form, d.Key, d.Value, d.Path, d.Symbol)), " "))
-	}
-	return lines
-}
 
 func TestReadPackage(t *testing.T) {
 	d, err := ReadPackage(bytes.NewReader(pack(t, inventedPackage())))
@@ -164,6 +86,10 @@ func TestKeysOfSmallPackages(t *testing.T) {
 		{"a channel", well, `const n = (wellCfg) => wellCfg.depth ?? 1;`, "channels.well.depth 1"},
 		{"a table of milliseconds", core, schema + `const WAITS_MS = { a: 2e3 }, n = (cfg) => cfg.a?.waitSeconds ?? WAITS_MS.a;`, "a.waitSeconds 2"},
 		{"a name that spells an undeclared key", core, `const DEFAULT_A_MODEL_ID = "x", n = (cfg) => cfg.models.a.key.id;`, ""},
+		{"a key of one entry alone", core, `const OpenClawSchema = z.object({ hooks: z.record(z.string(), z.object({ enabled: z.boolean() }).passthrough()) });
+			const n = (cfg) => cfg.hooks?.bell?.rings ?? 2;`, "hooks.bell.rings 2"},
+		{"a log's word for nothing", core, `const n = (cfg) => log(cfg.pump?.label ?? "undefined");`, ""},
+		{"a mock", core, `function createPumpMock(cfg) { return cfg.pump?.size ?? 1 }`, ""},
 		{"help in words", core, `const A_FIELD_HELP = { "a.enabled": "Runs. Default is off.", "b.enabled": "Enabled by default; see below.", "c.mode": "How (default: slow).",
 			"d.mode": 'Defaults to "fast" when no other is set.', "e.mode": 'Defaults to "fast" when it rains.' };`, `a.enabled false; b.enabled true; c.mode "slow"; d.mode "fast"`},
 	} {
@@ -229,4 +155,22 @@ func TestABadPackageGivesItsCauseAndNoFacts(t *testing.T) {
 			t.Errorf("got %d values and %v; want an error with %q", len(d.Values), err, want)
 		}
 	}
+}
+
+func TestAKeyThatOnlyTheCodeKnowsIsNoted(t *testing.T) {
+	many := strings.Builder{}
+	for i := range fewKeys {
+		fmt.Fprintf(&many, "k%d: number(), ", i)
+	}
+	d := readExtended(t, many.String()+"tank: object({ size: number() })", map[string]string{"dist/tank.js": "const drain = (cfg) => cfg.tank?.drain?.seconds ?? 3;"})
+	if !slices.Equal(d.Undeclared, []string{"tank.drain"}) {
+		t.Errorf("got %q", d.Undeclared)
+	}
+}
+
+func TestADefaultOfOnePartIsNotTheKeys(t *testing.T) {
+	d := readExtended(t, "tank: object({ size: number(), age: number() })", map[string]string{
+		"docs/gateway/tank.md": "`tank.size` defaults to `4`.\n\nIf `tank.age` is unset, the Acme driver defaults to `2`.",
+	})
+	wantValues(t, d, "tank", "manual tank.size 4 docs/gateway/tank.md")
 }

@@ -131,7 +131,7 @@ func (r *release) addDefaults(d *fact.Defaults) error {
 	beside.Go(func() { found = searcher.program.Defaults(entries) })
 	javascript.ParseAhead(readers)
 	fields, properties := r.channelFields(), r.newProperties(stated)
-	spelled, models := r.spelledConstants(d.Keys), r.providerModels()
+	spelled, models, actions := r.spelledConstants(d.Keys), r.providerModels(), r.actionDefaults()
 	d.Renames, d.Settings = r.renames(), r.settingsRules()
 	err := r.program.Err()
 	r.program = r.program.Fork() // its values hold the schemas, which are large
@@ -142,7 +142,8 @@ func (r *release) addDefaults(d *fact.Defaults) error {
 		return slices.ContainsFunc(named, func(n fact.Default) bool { return strings.HasPrefix(n.Key, d.Key+".") })
 	})
 	read = r.withChannelFields(slices.Concat(named, read), fields)
-	read = append(read, withoutTaken(spelled, read, stated)...)
+	read = slices.Concat(read, withoutTaken(spelled, read, stated), actions)
+	read = append(read, r.builtInLists(read)...)
 
 	var explicit explicitValues
 	inCode, second := slices.Concat(read, stated), r.program.Fork()
@@ -153,7 +154,7 @@ func (r *release) addDefaults(d *fact.Defaults) error {
 
 	d.Values = slices.Concat(read, stated, r.pluginSwitches(), models, constants)
 	r.addDisabling(explicit, d.Values)
-	d.Explicit = explicit
+	d.Explicit, d.Undeclared = explicit, found.Undeclared
 	return cmp.Or(err, r.program.Err(), searcher.program.Err(), second.Err())
 }
 

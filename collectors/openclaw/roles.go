@@ -75,7 +75,7 @@ func roleByName(name string) role {
 		switch word {
 		case "dispatch", "attempt": // the setup of a message or a turn is no installer
 			return gateway
-		case "doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "configure", "diagnose", "tui", "findings", "warnings", "repair", "health", "note":
+		case "doctor", "audit", "status", "migration", "migrations", "migrate", "legacy", "configure", "diagnose", "tui", "findings", "warnings", "repair", "health", "note", "mock":
 			found = bystander
 		case "onboard", "onboarding", "setup", "wizard":
 			found = max(found, installer)

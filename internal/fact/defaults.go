@@ -14,6 +14,8 @@ type Defaults struct {
 	Values []Default `json:"values"`
 	// Keys are the config keys that the release is known to accept.
 	Keys []string `json:"keys,omitempty"`
+	// Undeclared are the keys that the code reads though the schema lacks them.
+	Undeclared []string `json:"undeclared,omitempty"`
 	// Choices are all the values that a key with a default accepts, where they are few.
 	Choices map[string][]json.RawMessage `json:"choices,omitempty"`
 	// Explicit holds, by key, the values that do not mean what they seem to when a user writes them.
@@ -86,6 +88,7 @@ const (
 	FormConditional Form = "conditional" // the code picks one as it runs; Value lists the options, or is a range such as "2..8"
 	FormSection     Form = "section"     // whether the function in Symbol starts a feature whose whole section is unset
 	FormProvider    Form = "provider"    // the model that the provider in Plugin takes; In is its kind
+	FormList        Form = "list"        // a list that the code merges with the user's, so that writing the old one may not bring it back
 	FormByName      Form = "by_name"     // a fallback or comparison that is tied to the key by names alone
 	FormSchema      Form = "schema"      // declared in a schema or a plugin's manifest
 	FormHelp        Form = "help"        // stated in the key's help text, which can lag behind the code

@@ -1,0 +1,47 @@
+package openclaw
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"observe/collectors/keytree"
+	"observe/internal/fact"
+)
+
+// A channel asks a gate whether the agent may take an action, as in isActionEnabled("roles", false).
+// The gate is a function that is made in one place and handed around, so the keys are known by these calls alone.
+
+var (
+	gateCall    = regexp.MustCompile("^\\([\"'`](\\w+)[\"'`](?:, ?(true|false|!0|!1))?\\)")
+	gateDefault = regexp.MustCompile(`\(\w+, ?\w+ ?= ?(true|false|!0|!1)\) ?=>`)
+)
+
+// actionDefaults returns the defaults of the switches under each channel's actions.
+func (r *release) actionDefaults() (found []fact.Default) {
+	usual := ""
+	for _, d := range r.named("createActionGate") {
+		if match := gateDefault.FindStringSubmatch(d.Text); match != nil {
+			usual = match[1]
+		}
+	}
+	for _, d := range r.declarations {
+		for _, callee := range [...]string{"Enabled(", "gate("} {
+			for _, rest, is := strings.Cut(d.Text, callee); is; _, rest, is = strings.Cut(rest, callee) {
+				match := gateCall.FindStringSubmatch("(" + rest[:min(len(rest), 50)])
+				if match == nil || match[2]+usual == "" || r.roleOf(d) != gateway {
+					continue
+				}
+				if k := r.keys.Find("channels." + r.ownerOf(d) + ".actions." + match[1]); k != nil && k.Types == keytree.Boolean {
+					found = append(found, fact.Default{Key: k.Path, Path: d.File, Plugin: r.owners[d.Number], In: d.Name, Form: fact.FormFallback, Value: asSwitch(match[2] + usual)})
+				}
+			}
+		}
+	}
+	return surest(found)
+}
+
+// asSwitch returns the boolean that code starts with.
+func asSwitch(code string) json.RawMessage {
+	return encode(strings.HasPrefix(code, "true") || strings.HasPrefix(code, "!0"))
+}
