@@ -19,7 +19,6 @@ type Breaking struct {
 const mostBreaking = 500
 
 var (
-	heading        = regexp.MustCompile(`^(?:(#{1,6})\s+(.*)|\*\*([^*]+)\*\*:?)$`)
 	versionHeading = regexp.MustCompile(`^(?:[A-Za-z]+ )?\[?(v?\d+\.\d+[\w.+-]*)`)
 	// topicHeading is one such as "Python 3.12 support", whose number is not the project's.
 	topicHeading  = regexp.MustCompile(`^(?:[A-Za-z]+ )?\d+\.\d+\+? [A-Za-z]`)
@@ -48,7 +47,7 @@ func BreakingIn(markdown, version string) []Breaking {
 		if strings.HasPrefix(line, "```") {
 			inCode = !inCode
 		}
-		if level, title := headingOf(line); level > 0 && !inCode {
+		if level, title := fact.HeadingOf(line); level > 0 && !inCode {
 			if named := versionHeading.FindStringSubmatch(title); named != nil && level <= 2 && !topicHeading.MatchString(title) {
 				filedUnder = named[1]
 			}
@@ -78,21 +77,6 @@ func BreakingIn(markdown, version string) []Breaking {
 		}
 	}
 	return found
-}
-
-// headingOf takes a line that is all bold for a heading of the lowest level.
-func headingOf(line string) (level int, title string) {
-	if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "**") {
-		return 0, ""
-	}
-	switch match := heading.FindStringSubmatch(line); {
-	case match == nil:
-		return 0, ""
-	case match[1] == "":
-		return 7, match[3]
-	default:
-		return len(match[1]), match[2]
-	}
 }
 
 func plainText(markdown string) string {

@@ -16,17 +16,23 @@ func linesAboutDefaults(changelog string, values []fact.Default) string {
 	}
 	var kept strings.Builder
 	// breakingLevel is that of the heading which opened a section of breaking changes; 0 outside one.
-	breakingLevel, isWrapped := 0, false
+	breakingLevel, isWrapped, inCode := 0, false, false
 	for line := range strings.Lines(changelog) {
-		level, mayBreak := len(line)-len(strings.TrimLeft(line, "#")), fact.MayDeclareBreaking(line)
+		trimmed, mayBreak := strings.TrimSpace(line), fact.MayDeclareBreaking(line)
+		level, _ := fact.HeadingOf(trimmed)
+		isFence := strings.HasPrefix(trimmed, "```")
+		if inCode = inCode != isFence; inCode {
+			level = 0
+		}
 		if level > 0 && level <= breakingLevel {
 			breakingLevel = 0
 		}
 		if breakingLevel == 0 && mayBreak {
 			breakingLevel = level
 		}
-		isWrapped = mayBreak || isWrapped && strings.HasPrefix(line, "  ")
-		keep := level > 0 || breakingLevel > 0 || isWrapped || strings.Contains(line, "efault")
+		// The line that ends a wrapped item is kept too, or a later one would seem to go on with it.
+		keep := level > 0 || isFence || breakingLevel > 0 || mayBreak || isWrapped || strings.Contains(line, "efault")
+		isWrapped = mayBreak || isWrapped && trimmed != "" && !strings.HasPrefix(line, "- ")
 		for quoted := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '`' || r == ' ' || r == '=' || r == ':' }) {
 			keep = keep || keys[quoted]
 		}
