@@ -136,7 +136,7 @@ func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
 		p.old.Value = choices[i] // false, or the mode that took its place
 	}
 	switch {
-	case change.Retired || change.Form == fact.FormTemplate || change.Form == fact.FormSection || change.Form == fact.FormList:
+	case change.Retired || change.Form == fact.FormTemplate || change.Form == fact.FormSection || change.Form == fact.FormList || p.old.Form == fact.FormList:
 	case strings.Contains(p.key, "*"):
 		change.NoKeep = PerEntry
 	case p.old.Form == fact.FormConditional, p.onlyWith != "":

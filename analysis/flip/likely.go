@@ -46,9 +46,7 @@ func listChange(o, n readings) (pair, bool) {
 
 // ownPluginsChange finds a plugin that now gives a key of its own another value than the core's, which all had before.
 func ownPluginsChange(o, n readings) (pair, bool) {
-	own := slices.DeleteFunc(n.of(fact.FormFallback), func(d fact.Default) bool {
-		return d.Plugin == "" || !slices.Contains(strings.Split(d.Key, "."), d.Plugin)
-	})
+	own := slices.DeleteFunc(n.of(fact.FormFallback), func(d fact.Default) bool { return !isOwners(d) })
 	p, changed := unanimousChange(o.code(), own)
 	p.doubtful = true // the plugin's code may only have come into sight
 	return p, changed && p.old.Plugin == "" && o.count(p.new.Value) == 0 && n.of(fact.FormSchema, fact.FormHelp).count(p.old.Value) == 0

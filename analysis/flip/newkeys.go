@@ -160,10 +160,10 @@ func (n newKeys) change(d fact.Default) (c Change, acts bool) {
 	if c.Rank == 0 {
 		return c, false
 	}
-	if slices.ContainsFunc(n.old.Undeclared, func(read string) bool { return IsUnder(c.Key, read) }) {
-		c.Rank = max(c.Rank, 3) // most likely only the schema has caught up with the code
-	}
 	c.Notes, c.Keep = n.notes.mention(c), n.keep(d)
+	if slices.ContainsFunc(n.old.Undeclared, func(read string) bool { return IsUnder(c.Key, read) }) {
+		c.Rank, c.Keep = max(c.Rank, 3), nil // most likely only the schema has caught up with the code, and a pin would be the change
+	}
 	return c, true
 }
 

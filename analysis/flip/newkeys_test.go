@@ -126,11 +126,11 @@ func TestALastResortIsNotImportant(t *testing.T) {
 	}
 }
 
-func TestAKeyThatTheOldCodeReadIsMinorWhenItEntersTheSchema(t *testing.T) {
+func TestAKeyThatTheOldCodeReadIsMinorAndHasNoPinWhenItEntersTheSchema(t *testing.T) {
 	old, new := invented("table pump.size 1"), invented("table pump.size 1; table pump.cleanup.enabled true")
 	before := ranked(Diff(old, new, Context{}).NewDefaults)
 	old.Undeclared = []string{"pump.cleanup"}
-	if after := ranked(Diff(old, new, Context{}).NewDefaults); before != "1 pump.cleanup.enabled false" || after != "3 pump.cleanup.enabled false" {
+	if after := ranked(Diff(old, new, Context{}).NewDefaults); before != "1 pump.cleanup.enabled false" || strings.TrimSpace(after) != "3 pump.cleanup.enabled" {
 		t.Errorf("got %q, and %q once the old code reads it", before, after)
 	}
 }

@@ -18,7 +18,7 @@ func (d Difference) WithFlipsOnTheWay(history History, releases release.List, fr
 	var before, after keySet
 	for _, f := range netFlips(history, releases, from, to) {
 		f.Change = f.withKeepChecked(d.FormerName(f.Key), old, new)
-		isIt := func(c Change) bool { return c.Key == f.Key }
+		isIt := func(c Change) bool { return c.subject() == f.subject() }
 		if i := slices.IndexFunc(d.NewDefaults, isIt); i >= 0 {
 			if c := &d.NewDefaults[i]; equal(c.New, f.New) {
 				c.Rank, c.Notes, c.Direction = min(c.Rank, f.Rank), f.Notes, f.Direction
@@ -67,7 +67,7 @@ func netFlips(history History, releases release.List, from, to release.Release) 
 		if version.Compare(after.Version, from.Version) < 0 || version.Compare(first.Version, to.Version) > 0 {
 			continue
 		}
-		if i := slices.IndexFunc(net, func(other Flip) bool { return other.Key == f.Key }); i >= 0 {
+		if i := slices.IndexFunc(net, func(other Flip) bool { return other.subject() == f.subject() }); i >= 0 {
 			f.Old, f.Keep, f.NoKeep, f.Rank = net[i].Old, net[i].Keep, net[i].NoKeep, min(f.Rank, net[i].Rank)
 			net[i] = f
 		} else {

@@ -103,6 +103,9 @@ func codeChange(o, n readings) (pair, bool) {
 	if !changed || rivals.count(p.old.Value) >= max(3, 2*rivals.count(p.new.Value)) || o.of(fact.FormSchema, fact.FormHelp).count(p.new.Value) > 0 {
 		return pair{}, false
 	}
+	if isOwners(p.old) && isOwners(p.new) { // what the core does for any plugin does not count against the key's own
+		o = slices.DeleteFunc(slices.Clone(o), func(d fact.Default) bool { return !isOwners(d) })
+	}
 	had, hadOld := o.of(fact.FormFallback, fact.FormComparison).count(p.new.Value), o.code().count(p.old.Value)
 	// Between two fallbacks that disagreed, there is no telling which one the user got.
 	p.doubtful = had == hadOld
@@ -126,6 +129,11 @@ func movedChange(o, n readings) (pair, bool) {
 	prevails := n.of(fact.FormFallback).count(before.Value) == 0 || stated.count(after.Value) > 0
 	oneIsGone := slices.ContainsFunc(o.code(), func(d fact.Default) bool { return len(n.at(d)) == 0 })
 	return p, oneIsGone && after.Form == fact.FormFallback && prevails && stated.count(before.Value) == 0
+}
+
+// isOwners reports whether a value is from the plugin that its key belongs to.
+func isOwners(d fact.Default) bool {
+	return d.Plugin != "" && slices.Contains(strings.Split(d.Key, "."), d.Plugin)
 }
 
 // isOfTwoOwners reports whether one value is only what some plugin makes of a key that is not its own.

@@ -2,7 +2,6 @@ package flip
 
 import (
 	"slices"
-	"strings"
 
 	"observe/internal/fact"
 )
@@ -25,7 +24,7 @@ func providerChanges(old, new fact.Defaults) (pairs []pair) {
 func onePluginsChange(o, n readings) (pair, bool) {
 	for _, d := range n.of(fact.FormFallback) {
 		isOthers := func(other fact.Default) bool { return other.Plugin != d.Plugin }
-		if d.Plugin == "" || slices.Contains(strings.Split(d.Key, "."), d.Plugin) || o.count(d.Value) > 0 {
+		if d.Plugin == "" || isOwners(d) || o.count(d.Value) > 0 {
 			continue
 		}
 		if p, changed := unanimousChange(slices.DeleteFunc(o.of(fact.FormFallback), isOthers), slices.DeleteFunc(n.of(fact.FormFallback), isOthers)); changed {

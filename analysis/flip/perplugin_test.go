@@ -27,3 +27,19 @@ func TestAChangeForOnePluginHasNoPin(t *testing.T) {
 		}
 	}
 }
+
+func TestAListThatWasMergedIsNoPin(t *testing.T) {
+	d := Diff(invented(`list deny ["a"] a.ts:DEFAULT_DENY`), invented(`fallback deny ["a","b"] a.ts:DEFAULT_DENY`), Context{})
+	if len(d.Changes) != 1 || d.Changes[0].Keep != nil {
+		t.Errorf("got %+v", d.Changes)
+	}
+}
+
+func TestTheCoresHelperCastsNoDoubtOnAPluginsOwnKey(t *testing.T) {
+	old := invented(`fallback channels.well.mode "off" extensions/well/a:A; fallback channels.well.mode "slow" helper`)
+	new := invented(`fallback channels.well.mode "slow" extensions/well/a:A; fallback channels.well.mode "slow" helper`)
+	old.Values, new.Values = withPlugins(old.Values), withPlugins(new.Values)
+	if d := Diff(old, new, Context{}); summary(d) != `channels.well.mode "off">"slow"` || !d.Changes[0].Important() {
+		t.Errorf("got %+v", d.Changes)
+	}
+}

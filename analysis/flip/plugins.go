@@ -130,7 +130,7 @@ func (w *walk) bridgePlugins(difference Difference, earlier []int, to int) {
 			}
 			// The release's own help texts may have shown the change on the way.
 			w.addStable(slices.DeleteFunc(slices.Clone(across.Changes), func(c Change) bool {
-				return !plugin.Owns(c.Key) || equal(w.last[c.Key].New, c.New)
+				return !plugin.Owns(c.Key) || equal(w.last[c.subject()].New, c.New)
 			}), from, to)
 			break
 		}

@@ -106,7 +106,7 @@ func (t Timeline) unread(releases release.List) []fact.Gap {
 func (t Timeline) survey() (flips []placed, gaps []fact.Gap) {
 	var main []placed
 	for _, line := range t.Releases.Lines() {
-		w := walk{Timeline: t, line: line, stables: t.chain(line), last: map[string]Flip{}}
+		w := walk{Timeline: t, line: line, stables: t.chain(line), last: map[subject]Flip{}}
 		w.betas = t.Releases.Where(func(r release.Release) bool { return r.IsBeta() && r.Line == line })
 		w.run()
 		if line == version.MainLine {
@@ -164,7 +164,7 @@ func NewestBeta(releases release.List, line string) (release.Release, bool) {
 func markBackports(flips, main []placed) {
 	for i, flip := range flips {
 		flips[i].Backport = slices.ContainsFunc(main, func(m placed) bool {
-			return m.Key == flip.Key && bytes.Equal(m.New, flip.New) && !m.since.After(flip.At)
+			return m.subject() == flip.subject() && bytes.Equal(m.New, flip.New) && !m.since.After(flip.At)
 		})
 	}
 }

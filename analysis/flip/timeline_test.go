@@ -179,3 +179,18 @@ func BenchmarkHistoryOf5000Releases(b *testing.B) {
 		timeline.History()
 	}
 }
+
+func TestTwoPluginsDefaultsForOneKeyFlipApart(t *testing.T) {
+	timeline, _ := timelineOf("2026.7.1=0 2026.8.1-beta.1=1 2026.8.1=1")
+	compare := timeline.Compare
+	timeline.Compare = func(from, to release.Release) flip.Difference {
+		d := compare(from, to)
+		if d.Changes = slices.Repeat(d.Changes, 2); len(d.Changes) > 0 {
+			d.Changes[0].OnlyWith, d.Changes[1].OnlyWith = "well", "mill"
+		}
+		return d
+	}
+	if diff := cmp.Diff(slices.Repeat([]string{"0>1 beta 2026.8.1-beta.1 stable 2026.8.1"}, 2), told(timeline.History())); diff != "" {
+		t.Error(diff)
+	}
+}

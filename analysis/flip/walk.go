@@ -14,11 +14,16 @@ type walk struct {
 	Timeline
 	line           string
 	stables, betas release.List
-	// last is the latest flip of each key.
-	last  map[string]Flip
+	// last is the latest flip of each subject.
+	last  map[subject]Flip
 	flips []placed
 	gaps  []fact.Gap
 }
+
+// subject is what flips: a key, or one plugin's own default for it.
+type subject struct{ key, onlyWith string }
+
+func (c Change) subject() subject { return subject{c.Key, c.OnlyWith} }
 
 func (w *walk) run() {
 	var read []int
@@ -133,7 +138,7 @@ func (w *walk) coming(latest release.Release) {
 // place finds a change's first beta: the start of the last unbroken run of betas that have it.
 func (w *walk) place(change Change, after release.Release, betas release.List) placed {
 	flip := placed{Flip: Flip{Change: change, Line: w.line, After: after.Bare()}}
-	previous, flippedBefore := w.last[change.Key]
+	previous, flippedBefore := w.last[change.subject()]
 	flip.Reversal = flippedBefore && bytes.Equal(previous.Old, change.New)
 	start, end := len(betas), len(betas)
 	// A beta from before the key's previous flip has this value by coincidence, if at all.
@@ -143,7 +148,7 @@ func (w *walk) place(change Change, after release.Release, betas release.List) p
 			continue
 		}
 		has := slices.ContainsFunc(w.Compare(after, beta).Changes, func(c Change) bool {
-			return c.Key == change.Key && bytes.Equal(c.New, change.New)
+			return c.subject() == change.subject() && bytes.Equal(c.New, change.New)
 		})
 		if !has {
 			break
@@ -158,6 +163,6 @@ func (w *walk) place(change Change, after release.Release, betas release.List) p
 }
 
 func (w *walk) add(flip placed) {
-	w.last[flip.Key] = flip.Flip
+	w.last[flip.subject()] = flip.Flip
 	w.flips = append(w.flips, flip)
 }
