@@ -15,7 +15,7 @@ type Declaration struct {
 	Name string
 	// File is the source file that it came from, as far as comments say. It serves as evidence, and must decide nothing.
 	File string
-	// Text is empty for a function, class or asset that can have nothing to do with the config.
+	// Text has spaces in place of comments. It is empty for a function, class or asset that can have nothing to do with the config.
 	Text       string
 	IsFunction bool
 	// HasCode is set for a function, and for a class or a value that holds some.

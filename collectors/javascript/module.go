@@ -65,7 +65,7 @@ func (a aliases) sorted() aliases {
 	return a
 }
 
-// Module indexes a file. Its code is from the source file named by origin, until a comment names another.
+// Module indexes a file, and overwrites the comments in source. Its code is from the source file named by origin, until a comment names another.
 // Unless thorough is set, the syntax of a declaration is checked only when it is evaluated, or if the file's brackets do not add up.
 func (s *Splitter) Module(file, origin string, source []byte, thorough bool) (_ *Module, err error) {
 	defer failOnPanic(&err)

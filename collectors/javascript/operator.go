@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"math"
+	"strings"
 
 	"observe/collectors/javascript/syntax"
 
@@ -114,6 +115,8 @@ func (f *frame) orElse(left Value, right syntax.Node) Value {
 		v = f.anyResult(right.First())
 	}
 	switch {
+	case left.has(unset) && v.kind == unknown && v.link == nil && !v.hasOptions() && readsEnvironment(right):
+		return left // an override from outside the config is taken to be absent
 	case left.has(unset) && (left.kind == unknown || left.isBlank()):
 		return f.fallback(left.link, v)
 	case left.isNullish():
@@ -124,6 +127,11 @@ func (f *frame) orElse(left Value, right syntax.Node) Value {
 		return oneOf(v, v)
 	}
 	return left
+}
+
+// readsEnvironment reports whether an expression is env.NAME, or a call such as readEnvInt("NAME").
+func readsEnvironment(e syntax.Node) bool {
+	return e.Kind() == syntax.Member && calleeName(e.First()) == "env" || e.Kind() == syntax.Call && strings.HasPrefix(calleeName(e.First()), "readEnv")
 }
 
 func (f *frame) or(e syntax.Node) Value {
@@ -242,10 +250,18 @@ func (f *frame) indexedAlike(e syntax.Node) {
 	if setting.Is(syntax.Binary, js.NullishToken) {
 		setting = setting.Second()
 	}
-	if setting.Kind() != syntax.Index || entry.Kind() != syntax.Index || f.search == nil {
+	if setting.Kind() != syntax.Index || entry.Kind() != syntax.Index || f.search == nil || !isSameName(setting.Second(), entry.Second()) {
 		return
 	}
 	if section, table := f.operand(setting.First()), f.operand(entry.First()); section.has(unset) && table.kind == object && table.origin != nil && table.origin.Symbol != "" {
 		f.record(section.link, table, fact.FormFallback)
 	}
+}
+
+// isSameName reports whether two expressions are one variable, or one property of it.
+func isSameName(a, b syntax.Node) bool {
+	if a.Kind() != b.Kind() || a.Text() != b.Text() {
+		return false
+	}
+	return a.Kind() == syntax.Variable || a.Kind() == syntax.Member && isSameName(a.First(), b.First())
 }

@@ -216,9 +216,9 @@ func (f *frame) compared(key, literal Value) {
 }
 
 // testedAlone records that a switch in a bare condition is off unless set. A
-// guessed section may have had its defaults filled in, so it does not count.
+// guessed section may have had its defaults filled in, so it counts only in a search by name, whose guards need a second witness.
 func (f *frame) testedAlone(key Value) {
-	if !key.has(unset) || !key.isNullish() || !key.link.rooted {
+	if !key.has(unset) || !key.isNullish() || !key.link.rooted && f.search.named == nil {
 		return
 	}
 	if k := key.link.keys[0]; k.Types == keytree.Boolean || k.IsUntyped() && k.Name() == "enabled" {

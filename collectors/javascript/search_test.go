@@ -100,9 +100,12 @@ func defaultCases() []struct{ name, body, want string } {
 		{"a duration", `const l = cfg.pump?.label; if (l) return parseDuration(l); return KEEP_MS`, `label=5000 fallback`},
 		{"a helper that picks through another", `return isOn(cfg, "on")`, `on=false comparison`},
 		{"a mode with its default beside it", `return resolveLevel({ value: cfg.pump?.mode, defaultLevel: "slow" })`, `mode="slow" fallback`},
+		{"the environment comes second", `return cfg.pump?.seconds ?? process.env.SECONDS ?? readEnvInt("WAIT") ?? 4`, `seconds=4 fallback`},
 		{"always started", `return createValve(cfg.pump?.valve ?? {})`, `valve=true section`},
 
 		{"every choice is asked for", `const m = cfg.pump?.mode; return [m === "fast", m === "slow"]`, ``},
+		{"a table by another name", `return cfg.pump?.valve?.[opts.name] ?? VALVE[opts.other]`, ``},
+		{"a field that is left out of another object", `const s = cfg.pump?.seconds; return { wait: 6, ...{ inner: s ? { wait: s } : {} } }`, ``},
 		{"not config", `return response.pump.on === true`, ``},
 		{"a radix", `return parseInt(cfg.pump?.seconds, 10)`, ``},
 		{"not a key", `return cfg.pump?.nothing ?? 1`, ``},

@@ -31,9 +31,7 @@ type span struct{ from, to int }
 func (s *Splitter) statements() {
 	for i := 0; i < len(s.tokens); {
 		for ; s.comment < len(s.comments) && s.comments[s.comment].before <= i; s.comment++ {
-			if file, names := sourceFileIn(s.comments[s.comment].text); names {
-				s.file = file
-			}
+			s.file = s.comments[s.comment].file
 		}
 		i = max(s.statement(i), i+1)
 	}

@@ -1,8 +1,9 @@
 package javascript
 
 import (
-	"observe/collectors/javascript/syntax"
+	"github.com/tdewolff/parse/v2/js"
 
+	"observe/collectors/javascript/syntax"
 	"observe/internal/fact"
 )
 
@@ -13,7 +14,7 @@ func (f *frame) spreadOf(v Value, e syntax.Node) Value {
 	v = f.spread(v, f.operand(e))
 	untaken := f.untaken
 	f.untaken = outer
-	if untaken.kind != object {
+	if untaken.kind != object || e.Kind() != syntax.Conditional && !e.Is(syntax.Binary, js.AndToken) {
 		return v
 	}
 	for _, part := range untaken.fields() {

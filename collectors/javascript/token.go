@@ -26,10 +26,10 @@ const (
 	operatorToken = 'o'
 )
 
-// comment is one that stands between top-level statements.
+// comment is one that stands between top-level statements and names a source file.
 type comment struct {
 	before int // the index of the next token
-	text   []byte
+	file   string
 }
 
 // scanner cuts a file into tokens.
@@ -87,7 +87,7 @@ func (s *scanner) add(kind byte, start, end int) int {
 	return end
 }
 
-// scan replaces the scanner's tokens with those of source.
+// scan replaces the scanner's tokens with those of source. It blanks the comments there, so that no search of the text finds one.
 func (s *scanner) scan(source []byte) error {
 	s.source, s.tokens, s.comments, s.open = source, s.tokens[:0], s.comments[:0], s.open[:0]
 	s.tokens = slices.Grow(s.tokens, len(source)/6)
@@ -253,7 +253,14 @@ func (s *scanner) slash(at int, next byte) int {
 		return s.pattern(at)
 	}
 	if len(s.open) == 0 {
-		s.comments = append(s.comments, comment{len(s.tokens), s.source[at:end]})
+		if file, names := sourceFileIn(s.source[at:end]); names {
+			s.comments = append(s.comments, comment{len(s.tokens), file})
+		}
+	}
+	for i, c := range s.source[at:end] {
+		if c != '\n' {
+			s.source[at+i] = ' '
+		}
 	}
 	return end
 }

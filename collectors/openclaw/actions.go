@@ -13,12 +13,12 @@ import (
 // The gate is a function that is made in one place and handed around, so the keys are known by these calls alone.
 
 var (
-	gateCall    = regexp.MustCompile("^\\([\"'`](\\w+)[\"'`](?:, ?(true|false|!0|!1))?\\)")
-	gateDefault = regexp.MustCompile(`\(\w+, ?\w+ ?= ?(true|false|!0|!1)\) ?=>`)
+	gateCall    = regexp.MustCompile("^\\s*[\"'`](\\w+)[\"'`]\\s*(?:,\\s*(true|false|!0|!1))?[\\s,]*\\)")
+	gateDefault = regexp.MustCompile(`\(\s*\w+\s*,\s*\w+\s*=\s*(true|false|!0|!1)[\s,]*\)\s*=>`)
 )
 
-// actionDefaults returns the defaults of the switches under each channel's actions.
-func (r *release) actionDefaults() (found []fact.Default) {
+// actionDefaults returns the defaults of the switches under each channel's actions, and the actions that its schema lacks.
+func (r *release) actionDefaults() (found []fact.Default, undeclared []string) {
 	usual := ""
 	for _, d := range r.named("createActionGate") {
 		if match := gateDefault.FindStringSubmatch(d.Text); match != nil {
@@ -28,17 +28,20 @@ func (r *release) actionDefaults() (found []fact.Default) {
 	for _, d := range r.declarations {
 		for _, callee := range [...]string{"Enabled(", "gate("} {
 			for _, rest, is := strings.Cut(d.Text, callee); is; _, rest, is = strings.Cut(rest, callee) {
-				match := gateCall.FindStringSubmatch("(" + rest[:min(len(rest), 50)])
+				match := gateCall.FindStringSubmatch(rest)
 				if match == nil || match[2]+usual == "" || r.roleOf(d) != gateway {
 					continue
 				}
-				if k := r.keys.Find("channels." + r.ownerOf(d) + ".actions." + match[1]); k != nil && k.Types == keytree.Boolean {
+				actions := "channels." + r.ownerOf(d) + ".actions"
+				if k := r.keys.Find(actions + "." + match[1]); k == nil && r.keys.Find(actions) != nil {
+					undeclared = append(undeclared, actions+"."+match[1])
+				} else if k != nil && k.Types == keytree.Boolean {
 					found = append(found, fact.Default{Key: k.Path, Path: d.File, Plugin: r.owners[d.Number], In: d.Name, Form: fact.FormFallback, Value: asSwitch(match[2] + usual)})
 				}
 			}
 		}
 	}
-	return surest(found)
+	return surest(found), undeclared
 }
 
 // asSwitch returns the boolean that code starts with.

@@ -11,7 +11,7 @@ import (
 
 // channelFields returns the modes that a channel hands to the core in fields such as defaultWrapMode: "soft", where those spell one of its keys.
 func (r *release) channelFields() []fact.Default {
-	field := regexp.MustCompile("^default([A-Z]\\w+): ?[\"'`]([\\w-]+)[\"'`]")
+	field := regexp.MustCompile("^default([A-Z]\\w+)\\s*:\\s*[\"'`]([\\w-]+)[\"'`]")
 	var declared []fact.Default
 	for _, d := range r.declarations {
 		if r.owners[d.Number] == "" && !strings.Contains(d.Name, "Plugin") {
@@ -21,7 +21,7 @@ func (r *release) channelFields() []fact.Default {
 		for text := d.Text; section != nil && strings.Contains(text, "default"); text = text[1:] {
 			before, _, _ := strings.Cut(text, "default")
 			text = text[len(before):]
-			match := field.FindStringSubmatch(text[:min(len(text), 100)])
+			match := field.FindStringSubmatch(text)
 			if match == nil {
 				continue
 			}

@@ -109,6 +109,9 @@ func newContents() *contents {
 					file.parse(&splitter)
 				}
 				b.files, b.texts = b.files[:0], b.texts[:0]
+				if cap(b.texts) > 2*batchSize { // a large file must not leave each batch that size
+					b.texts = nil
+				}
 				c.spare <- b
 			}
 		})

@@ -33,6 +33,9 @@ func (r *release) builtInLists(read []fact.Default) (found []fact.Default) {
 
 // listKey returns the core's list that is named by the last word, and whose two or more sections are all among the words. The deepest wins.
 func (r *release) listKey(words []string) (found *keytree.Key) {
+	if len(words) == 0 {
+		return nil
+	}
 	depth := 1
 	for _, k := range r.keysByName[words[len(words)-1]] {
 		sections := wordsOf(strings.TrimSuffix(k.Path, k.Name()))

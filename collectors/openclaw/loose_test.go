@@ -35,3 +35,13 @@ func TestDefaultsThatCannotBeFollowed(t *testing.T) {
 		t.Error("the help of a key that the schema lacks is lost, so a later release would have it as new")
 	}
 }
+
+func TestAStatedDefaultDecidesAmongPropertiesOfAKeysName(t *testing.T) {
+	d := readExtended(t, "tank: object({ overflowLitres: number(), drainsAtNight: boolean() })", map[string]string{
+		"docs/gateway/tank.md": "`tank.overflowLitres` defaults to `5`.\n\n`tank.drainsAtNight` defaults to `false`.",
+		"dist/tank.js": `function fillTank(options) { return options.overflowLitres /* in all */ ?? 5 }
+			function paintTank(options) { return options.overflowLitres ?? 9 }
+			function drainTank(options) { if (options.drainsAtNight) return drain() }`,
+	})
+	wantValues(t, d, "by_name tank", "by_name tank.drainsAtNight false src/tank.ts", "by_name tank.overflowLitres 5 src/tank.ts")
+}

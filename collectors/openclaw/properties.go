@@ -50,10 +50,17 @@ func (p *properties) defaults(read []fact.Default, handoffs []javascript.Handoff
 	}
 	named := searchEach(p.candidates, programs, p.search)
 	found := p.asDefaults(append(named.Readings, p.followHandoffs(append(handoffs, named.Handoffs...), programs)...))
-	for i := range found {
-		found[i].Form = fact.FormByName
+	borneOut := map[string]bool{}
+	for i, d := range found {
+		found[i].Form, borneOut[d.Key] = fact.FormByName, borneOut[d.Key] || p.isStated(d.Key, d.Value)
 	}
-	return found
+	// Beside a reading that has the stated value, one that has another is of some other property.
+	return slices.DeleteFunc(found, func(d fact.Default) bool { return borneOut[d.Key] && !p.isStated(d.Key, d.Value) })
+}
+
+// isStated reports whether the help or the manual gives a key that default.
+func (p *properties) isStated(key string, value []byte) bool {
+	return slices.ContainsFunc(p.stated[key], func(d fact.Default) bool { return bytes.Equal(d.Value, value) })
 }
 
 // searchEach searches each declaration with one of the programs, all at once. What a program has evaluated can
@@ -96,7 +103,7 @@ func (p *properties) search(d *javascript.Declaration, program *javascript.Progr
 		if !slices.Contains(named[reading.Key.Name()], reading.Key) || isVague(reading) {
 			return true
 		}
-		if slices.ContainsFunc(p.stated[reading.Key.Path], func(d fact.Default) bool { return bytes.Equal(d.Value, value) }) {
+		if p.isStated(reading.Key.Path, value) {
 			return false
 		}
 		isNothing := string(value) == "0" || string(value) == "[]" // what code puts in place of any missing number or list

@@ -13,7 +13,7 @@ import (
 
 // providerKind is a job that a provider can do.
 type providerKind struct {
-	// name is in the names of the code that describes such a provider, and field matches the start of its model there.
+	// name is in the names of the code that describes such a provider, and field matches the name of its model there.
 	name, field string
 	// keys are the names that the setting of the model has had.
 	keys []string
@@ -22,10 +22,10 @@ type providerKind struct {
 const understanding = "MediaUnderstanding"
 
 var providerKinds = []providerKind{
-	{"Image", `defaultModel:`, []string{"agents.defaults.mediaModels.image.primary", "agents.defaults.imageGenerationModel.primary"}},
-	{"Video", `defaultModel:`, []string{"agents.defaults.mediaModels.video.primary", "agents.defaults.videoGenerationModel.primary"}},
-	{"Music", `defaultModel:`, []string{"agents.defaults.mediaModels.music.primary", "agents.defaults.musicGenerationModel.primary"}},
-	{understanding, `defaultModels: ?\{[^{}]*?\bimage:`, []string{"agents.defaults.imageModel.primary"}},
+	{"Image", `defaultModel`, []string{"agents.defaults.mediaModels.image.primary", "agents.defaults.imageGenerationModel.primary"}},
+	{"Video", `defaultModel`, []string{"agents.defaults.mediaModels.video.primary", "agents.defaults.videoGenerationModel.primary"}},
+	{"Music", `defaultModel`, []string{"agents.defaults.mediaModels.music.primary", "agents.defaults.musicGenerationModel.primary"}},
+	{understanding, `defaultModels\s*:\s*\{[^{}]*?\bimage`, []string{"agents.defaults.imageModel.primary"}},
 }
 
 // providerModels returns each provider's model for each kind of media, from its manifest or else its code.
@@ -47,7 +47,7 @@ func (r *release) providerModels() (found []fact.Default) {
 				add(pluginFolder(p.file), p.file, model)
 			}
 		}
-		field := regexp.MustCompile(kind.field + "\\s*(?:[\"'`]([^\"'`$]+)[\"'`]|(\\w+)[\\w$]*\\s*[,}])")
+		field := regexp.MustCompile(kind.field + "\\s*:\\s*(?:[\"'`]([^\"'`$]+)[\"'`]|(\\w+)[\\w$]*)\\s*[,}]")
 		for _, d := range providers {
 			if strings.Contains(d.Name, kind.name+"Provider") || strings.Contains(d.Name, kind.name+"GenerationProvider") {
 				add(r.owners[d.Number], d.File, r.textIn(d, field))

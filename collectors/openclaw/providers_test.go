@@ -15,9 +15,10 @@ func TestEachProviderHasItsOwnModels(t *testing.T) {
 		"agents: object({ defaults: object({ imageModel: object({ primary: string() }), imageGenerationModel: object({ primary: string() }) }),", 1)
 	files["dist/extensions/well/"+manifestName] = `{"id": "well", "mediaUnderstandingProviderMetadata": {"well": {"defaultModels": {"image": "peer-1"}}}}`
 	files["dist/extensions/well/index.js"] = `const USUAL = "ripple-2";
-		function buildWellImageGenerationProvider() { return { id: "well", defaultModel: USUAL, models: [] } }
+		function buildWellImageGenerationProvider() { return { id: "well", /* defaultModel: "old", */ defaultModel : USUAL, models: [] } }
 		function buildWellMusicGenerationProvider() { return { defaultModel: "the release has no key for this" } }`
-	files["dist/extensions/mill/index.js"] = `const millMediaUnderstandingProvider = { defaultModel: "hears-only", defaultModels: { audio: "hears", image: "sees" } };`
+	files["dist/extensions/mill/index.js"] = `const millMediaUnderstandingProvider = { defaultModel: "hears-only", defaultModels: { audio: "hears", image: "sees" } };
+		function buildMillImageGenerationProvider(n) { return { defaultModel: "part-" + n } }`
 	d, err := ReadPackage(bytes.NewReader(pack(t, files)))
 	got := slices.DeleteFunc(describe(d.Values), func(line string) bool { return !strings.HasPrefix(line, "provider") })
 	if diff := cmp.Diff([]string{

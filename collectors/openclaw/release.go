@@ -131,7 +131,8 @@ func (r *release) addDefaults(d *fact.Defaults) error {
 	beside.Go(func() { found = searcher.program.Defaults(entries) })
 	javascript.ParseAhead(readers)
 	fields, properties := r.channelFields(), r.newProperties(stated)
-	spelled, models, actions := r.spelledConstants(d.Keys), r.providerModels(), r.actionDefaults()
+	spelled, models := r.spelledConstants(d.Keys), r.providerModels()
+	actions, undeclared := r.actionDefaults()
 	d.Renames, d.Settings = r.renames(), r.settingsRules()
 	err := r.program.Err()
 	r.program = r.program.Fork() // its values hold the schemas, which are large
@@ -154,7 +155,7 @@ func (r *release) addDefaults(d *fact.Defaults) error {
 
 	d.Values = slices.Concat(read, stated, r.pluginSwitches(), models, constants)
 	r.addDisabling(explicit, d.Values)
-	d.Explicit, d.Undeclared = explicit, found.Undeclared
+	d.Explicit, d.Undeclared = explicit, slices.Compact(slices.Sorted(slices.Values(append(undeclared, found.Undeclared...))))
 	return cmp.Or(err, r.program.Err(), searcher.program.Err(), second.Err())
 }
 

@@ -25,7 +25,7 @@ func withoutTypes(source []byte) ([]byte, error) {
 	if len(source) > maxTypeScript {
 		return nil, fmt.Errorf("it is larger than the limit of %d KB for TypeScript", maxTypeScript>>10)
 	}
-	result := api.Transform(string(source), api.TransformOptions{Loader: api.LoaderTS, Charset: api.CharsetUTF8})
+	result := api.Transform(string(source), api.TransformOptions{Loader: api.LoaderTS, Target: api.ES2022, Charset: api.CharsetUTF8})
 	if len(result.Errors) > 0 {
 		return nil, errors.New(result.Errors[0].Text)
 	}

@@ -37,6 +37,9 @@ func TestAPluginInTypeScript(t *testing.T) {
 			"comparison plugins.entries.mill.config.grind true extensions/mill/index.ts",
 			"fallback plugins.entries.mill.config.turns 1000 extensions/mill/src/turns.ts USUAL_TURNS",
 		}},
+		"with a decorator": {withMill("export class Mill { @logged turns(api) { return api.pluginConfig.turns ?? 7 } }"), []string{
+			"fallback plugins.entries.mill.config.turns 7 extensions/mill/index.ts",
+		}},
 		"built": {built, []string{"fallback plugins.entries.mill.config.turns 5 extensions/mill/index.ts"}},
 	} {
 		d, err := ReadPackage(bytes.NewReader(pack(t, test.files)))
