@@ -95,9 +95,7 @@ func readExtended(t *testing.T, sections string, more map[string]string) fact.De
 	t.Helper()
 	files := inventedPackage()
 	files["dist/schema-A1.mjs"] = strings.Replace(files["dist/schema-A1.mjs"], "agents: object({", sections+", agents: object({", 1)
-	for name, text := range more {
-		files[name] = text
-	}
+	maps.Copy(files, more)
 	d, err := ReadPackage(bytes.NewReader(pack(t, files)))
 	if err != nil {
 		t.Fatal(err)
