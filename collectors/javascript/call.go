@@ -169,7 +169,7 @@ func (f *frame) orConfig(result Value, callee string, arguments []Value) Value {
 // callOrConvert returns the result of a call or, where that is unknown, what the function's name suggests.
 func (f *frame) callOrConvert(fn *function, name string, arguments []Value) Value {
 	result := f.call(fn, arguments)
-	if result.kind == unknown && result.link == nil {
+	if result.isOpaque() {
 		if converted := f.converted(name, arguments); converted.kind != unknown || converted.link != nil || converted.parts != nil {
 			return converted
 		}

@@ -35,8 +35,7 @@ func (p *Program) Defaults(entries []*Declaration) Found {
 			p.Value(d)
 		}
 	}
-	slices.Sort(p.search.undeclared)
-	return Found{append(p.search.readings, p.search.lastChoices()...), p.search.handoffs, slices.Compact(p.search.undeclared)}
+	return Found{append(p.search.readings, p.search.lastChoices()...), p.search.handoffs, p.search.undeclared}
 }
 
 // matters reports whether a declaration reads the config, or calls a function that returns a part of it.

@@ -40,6 +40,9 @@ func (v Value) has(r role) bool { return v.link != nil && v.link.role == r }
 // carries reports whether v is a key's value, as opposed to a test on one.
 func (v Value) carries() bool { return v.link != nil && v.link.role != tested }
 
+// isOpaque reports whether a value is unknown, and has nothing to do with a key.
+func (v Value) isOpaque() bool { return v.kind == unknown && v.link == nil }
+
 func (v Value) linked(l *link) Value {
 	v.link = l
 	return v

@@ -4,10 +4,9 @@ import (
 	"math"
 	"strings"
 
-	"observe/collectors/javascript/syntax"
-
 	"github.com/tdewolff/parse/v2/js"
 
+	"observe/collectors/javascript/syntax"
 	"observe/internal/fact"
 )
 
@@ -111,11 +110,11 @@ func (f *frame) binary(e syntax.Node) Value {
 // orElse is `left ?? right`.
 func (f *frame) orElse(left Value, right syntax.Node) Value {
 	v := f.operand(right)
-	if right.Kind() == syntax.Call && v.kind == unknown && v.link == nil && !v.hasOptions() && left.has(unset) && left.link.takesValue() {
+	if right.Kind() == syntax.Call && v.isOpaque() && !v.hasOptions() && left.has(unset) && left.link.takesValue() {
 		v = f.anyResult(right.First())
 	}
 	switch {
-	case left.has(unset) && v.kind == unknown && v.link == nil && !v.hasOptions() && readsEnvironment(right):
+	case left.has(unset) && v.isOpaque() && !v.hasOptions() && readsEnvironment(right):
 		return left // an override from outside the config is taken to be absent
 	case left.has(unset) && (left.kind == unknown || left.isBlank()):
 		return f.fallback(left.link, v)
@@ -123,7 +122,7 @@ func (f *frame) orElse(left Value, right syntax.Node) Value {
 		return v
 	case left.kind == unknown && v.carries() && (left.link == nil || v.has(unset) && !v.link.ambiguous):
 		return v // an override from outside the config is taken to be absent
-	case left.kind == unknown && left.link == nil && f.search != nil && !v.isBlank() && (v.kind == text || v.kind == number && v.number != 0):
+	case left.isOpaque() && f.search != nil && !v.isBlank() && (v.kind == text || v.kind == number && v.number != 0):
 		return oneOf(v, v)
 	}
 	return left

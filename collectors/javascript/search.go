@@ -26,7 +26,7 @@ type Reading struct {
 type Found struct {
 	Readings []Reading
 	Handoffs []Handoff
-	// Undeclared are the keys that code reads from a section whose schema lacks them, in order.
+	// Undeclared are the keys that code reads from a section whose schema lacks them, once for each read.
 	Undeclared []string
 }
 
@@ -313,7 +313,7 @@ func (f *frame) resolve(l *link, taken, value Value) Value {
 			break
 		}
 	}
-	if _, isUsual := taken.usual(); taken.kind == unknown && taken.link == nil && !isUsual {
+	if _, isUsual := taken.usual(); taken.isOpaque() && !isUsual {
 		return Value{}
 	}
 	return resolved

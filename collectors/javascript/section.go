@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"observe/collectors/javascript/syntax"
-
 	"observe/internal/fact"
 )
 

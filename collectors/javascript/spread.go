@@ -22,7 +22,7 @@ func (f *frame) spreadOf(v Value, e syntax.Node) Value {
 			continue
 		}
 		earlier, _ := v.field(part.name)
-		if earlier.kind == unknown && earlier.link == nil {
+		if earlier.isOpaque() {
 			earlier.kind = undefined
 		}
 		v.parts.fields = append(v.parts.fields, field{part.name, f.fallback(part.value.link, earlier)})

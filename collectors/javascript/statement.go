@@ -1,10 +1,9 @@
 package javascript
 
 import (
-	"observe/collectors/javascript/syntax"
-
 	"github.com/tdewolff/parse/v2/js"
 
+	"observe/collectors/javascript/syntax"
 	"observe/collectors/keytree"
 )
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"observe/collectors/javascript/syntax"
-
 	"observe/collectors/keytree"
 )
 

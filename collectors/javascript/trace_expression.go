@@ -4,10 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"observe/collectors/javascript/syntax"
-
 	"github.com/tdewolff/parse/v2/js"
 
+	"observe/collectors/javascript/syntax"
 	"observe/collectors/keytree"
 )
 

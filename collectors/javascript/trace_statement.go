@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"observe/collectors/javascript/syntax"
-
 	"github.com/tdewolff/parse/v2/js"
 
+	"observe/collectors/javascript/syntax"
 	"observe/collectors/keytree"
 )
 

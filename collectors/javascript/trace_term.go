@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"observe/collectors/javascript/syntax"
-
 	"observe/collectors/keytree"
 )
 

@@ -29,7 +29,7 @@ func (f *frame) declare(name syntax.Node, v Value) {
 func (f *frame) bind(pattern syntax.Node, v Value) {
 	switch pattern.Kind() {
 	case syntax.Variable:
-		if v.kind == unknown && v.link == nil {
+		if v.isOpaque() {
 			v = f.guess(v, pattern.Text())
 		} else if v.has(given) && v.link.ambiguous {
 			v = f.narrowed(v, pattern.Text())

@@ -12,13 +12,10 @@ import (
 // A channel asks a gate whether the agent may take an action, as in isActionEnabled("roles", false).
 // The gate is a function that is made in one place and handed around, so the keys are known by these calls alone.
 
-var (
-	gateCall    = regexp.MustCompile("^\\s*[\"'`](\\w+)[\"'`]\\s*(?:,\\s*(true|false|!0|!1))?[\\s,]*\\)")
-	gateDefault = regexp.MustCompile(`\(\s*\w+\s*,\s*\w+\s*=\s*(true|false|!0|!1)[\s,]*\)\s*=>`)
-)
-
 // actionDefaults returns the defaults of the switches under each channel's actions, and the actions that its schema lacks.
 func (r *release) actionDefaults() (found []fact.Default, undeclared []string) {
+	gateCall := regexp.MustCompile("^\\s*[\"'`](\\w+)[\"'`]\\s*(?:,\\s*(true|false|!0|!1))?[\\s,]*\\)")
+	gateDefault := regexp.MustCompile(`\(\s*\w+\s*,\s*\w+\s*=\s*(true|false|!0|!1)[\s,]*\)\s*=>`)
 	usual := ""
 	for _, d := range r.named("createActionGate") {
 		if match := gateDefault.FindStringSubmatch(d.Text); match != nil {
@@ -26,10 +23,13 @@ func (r *release) actionDefaults() (found []fact.Default, undeclared []string) {
 		}
 	}
 	for _, d := range r.declarations {
+		if r.roleOf(d) != gateway {
+			continue
+		}
 		for _, callee := range [...]string{"Enabled(", "gate("} {
 			for _, rest, is := strings.Cut(d.Text, callee); is; _, rest, is = strings.Cut(rest, callee) {
 				match := gateCall.FindStringSubmatch(rest)
-				if match == nil || match[2]+usual == "" || r.roleOf(d) != gateway {
+				if match == nil || match[2]+usual == "" {
 					continue
 				}
 				actions := "channels." + r.ownerOf(d) + ".actions"

@@ -65,7 +65,7 @@ func spelledMode(section *keytree.Key, words []string, choice string) (found *ke
 			return
 		}
 		own := wordsOf(k.Path[len(section.Path):])
-		if len(own) > 1 && !slices.ContainsFunc(own, func(word string) bool { return !hasWord(words, word) }) {
+		if len(own) > 1 && hasWords(words, own) {
 			found = k
 		}
 	})

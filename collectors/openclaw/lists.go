@@ -22,7 +22,8 @@ func (r *release) builtInLists(read []fact.Default) (found []fact.Default) {
 			}
 			list := constants[0]
 			k := r.listKey(wordsOf(user.Name + " " + list.Symbol))
-			if k != nil && !slices.ContainsFunc(slices.Concat(read, found), func(d fact.Default) bool { return d.Key == k.Path && givesValue(d) }) {
+			givesIt := func(d fact.Default) bool { return d.Key == k.Path && givesValue(d) }
+			if k != nil && !slices.ContainsFunc(read, givesIt) && !slices.ContainsFunc(found, givesIt) {
 				list.Key, list.Form, list.In = k.Path, fact.FormList, user.Name
 				found = append(found, list)
 			}
@@ -39,7 +40,7 @@ func (r *release) listKey(words []string) (found *keytree.Key) {
 	depth := 1
 	for _, k := range r.keysByName[words[len(words)-1]] {
 		sections := wordsOf(strings.TrimSuffix(k.Path, k.Name()))
-		if k.Types == keytree.List && ownerOfKey(k.Path) == "" && len(sections) > depth && !slices.ContainsFunc(sections, func(word string) bool { return !hasWord(words, word) }) {
+		if k.Types == keytree.List && ownerOfKey(k.Path) == "" && len(sections) > depth && hasWords(words, sections) {
 			found, depth = k, len(sections)
 		}
 	}

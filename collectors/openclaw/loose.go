@@ -114,7 +114,7 @@ func nameWords(name string) []string {
 // the key's section. It may have one word more if the name is long. In a plugin, the help's words count too.
 func isNear(k *keytree.Key, words []string) bool {
 	name := nameWords(k.Name())
-	if slices.ContainsFunc(name, func(word string) bool { return !hasWord(words, word) }) {
+	if !hasWords(words, name) {
 		return false
 	}
 	own, inPlugin := wordsOf(k.Path), ownerOfKey(k.Path) != ""

@@ -99,10 +99,10 @@ func (r *release) callersOf(name string) (callers []*javascript.Declaration) {
 	const hops = 4
 	passesOn := regexp.MustCompile(`^(apply|migrate).*Legacy.*(Migrations|Config)$|ConfigRepair$`)
 	names := []string{name}
-	for range hops {
+	for hop := 0; hop < hops && names != nil; hop++ {
 		var next []string
 		for _, d := range r.declarations {
-			if d.IsFunction && names != nil && slices.ContainsFunc(d.Uses, func(used *javascript.Declaration) bool { return slices.Contains(names, used.Name) }) && !slices.Contains(callers, d) {
+			if d.IsFunction && slices.ContainsFunc(d.Uses, func(used *javascript.Declaration) bool { return slices.Contains(names, used.Name) }) && !slices.Contains(callers, d) {
 				if callers = append(callers, d); passesOn.MatchString(d.Name) {
 					next = append(next, d.Name)
 				}

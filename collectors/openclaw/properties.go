@@ -142,7 +142,7 @@ func (m match) bearsOut(reading javascript.Reading) bool {
 	case m.inFunction:
 		return m.isRare || m.isOwn || isChoice
 	}
-	return m.isRare && m.isOnly && (m.isOwn || isChoice || len(wordsOf(reading.Key.Name())) > 2)
+	return m.isPlain(reading.Key) || m.isRare && m.isOnly && isChoice
 }
 
 // isPlain reports whether the names leave no doubt that a property is the key, whatever value it is given.
@@ -335,4 +335,9 @@ func hasWord(words []string, wanted string) bool {
 		}
 	}
 	return false
+}
+
+// hasWords reports whether each of the wanted words is in a list.
+func hasWords(words, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(word string) bool { return !hasWord(words, word) })
 }

@@ -35,9 +35,12 @@ func (r *release) providerModels() (found []fact.Default) {
 	})
 	for _, kind := range providerKinds {
 		at := slices.IndexFunc(kind.keys, func(key string) bool { return r.keys.Find(key) != nil })
+		if at < 0 {
+			continue
+		}
 		known := map[string]bool{}
 		add := func(owner, file, model string) {
-			if at >= 0 && model != "" && !known[owner] {
+			if model != "" && !known[owner] {
 				known[owner] = true
 				found = append(found, fact.Default{Key: kind.keys[at], Path: file, Plugin: owner, In: kind.name, Form: fact.FormProvider, Value: encode(owner + "/" + model)})
 			}
