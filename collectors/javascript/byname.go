@@ -52,7 +52,7 @@ func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Pro
 			return
 		}
 		dot += at
-		for at = dot + 1; at < len(text) && isWordByte[text[at]]; {
+		for at = dot + 1; at < len(text) && isWordByte(text[at]); {
 			at++
 		}
 		if at == dot+1 || at < len(text) && text[at] == '(' || !isWanted(text[dot+1:at]) {
@@ -60,7 +60,7 @@ func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Pro
 		}
 		before := strings.TrimSuffix(text[:dot], "?")
 		start := len(before)
-		for start > 0 && isWordByte[before[start-1]] {
+		for start > 0 && isWordByte(before[start-1]) {
 			start--
 		}
 		visit(Property{before[start:], text[dot+1 : at], text[:start], text[at:]})
@@ -69,7 +69,7 @@ func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Pro
 
 // IsHandedOn reports whether the code around the property makes it no more than the value of a field of that name, or an assignment's target.
 func (p Property) IsHandedOn() bool {
-	before := strings.TrimRightFunc(p.before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte[c] })
+	before := strings.TrimRightFunc(p.before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte(byte(c)) })
 	after := strings.TrimLeft(p.after, " \t\r\n")
 	isField := strings.HasSuffix(before, p.Name+":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
 	return isField || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")

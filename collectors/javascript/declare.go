@@ -91,8 +91,6 @@ func mayDescribeConfig(name string, text []byte) bool {
 
 // describe gives a declaration what its tokens say of it.
 func (s *Splitter) describe(d *summary, tokens span) {
-	whole := s.source[s.tokens[tokens.from].start:s.tokens[tokens.to-1].end]
-	mayMention := bytes.Contains(whole, []byte("onfig")) || bytes.Contains(whole, []byte("fg"))
 	for _, t := range s.tokens[tokens.from:tokens.to] {
 		switch t.kind {
 		case wordToken, propertyToken:
@@ -100,7 +98,7 @@ func (s *Splitter) describe(d *summary, tokens span) {
 			if text[len(text)-1] <= '9' {
 				text = baseName(text)
 			}
-			d.mentionsConfig = d.mentionsConfig || mayMention && namesConfig(text)
+			d.mentionsConfig = d.mentionsConfig || t.letters == wordByte|letterF|letterG && namesConfig(text)
 			d.returns = d.returns || string(text) == "return"
 			d.fingerprint = mix(d.fingerprint, uint64(len(text))<<24|uint64(text[0])<<16|uint64(text[len(text)/2])<<8|uint64(text[len(text)-1]))
 		case stringToken, templateToken, numberToken:

@@ -97,10 +97,10 @@ func (d *Declaration) configNames() (names []string) {
 			continue
 		}
 		start := at
-		for start > 0 && isWordByte[text[start-1]] {
+		for start > 0 && isWordByte(text[start-1]) {
 			start--
 		}
-		for at < len(text) && isWordByte[text[at]] {
+		for at < len(text) && isWordByte(text[at]) {
 			at++
 		}
 		if name := baseName(text[start:at]); (!strings.HasPrefix(text[at:], "(") || isConfigGetter(name)) && !slices.Contains(names, name) {

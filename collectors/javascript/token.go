@@ -10,7 +10,9 @@ import (
 // cut into declarations by their tokens, and a declaration is parsed when it is needed.
 type token struct {
 	// kind is a bracket, one of `;,=:*`, or one of the constants below.
-	kind       byte
+	kind byte
+	// letters has the bits of byteKinds for all that is in a word.
+	letters    byte
 	start, end uint32
 	// last is the index of the token that closes this one, or its own.
 	last uint32
@@ -48,13 +50,24 @@ var (
 	errNested     = errors.New("its brackets are nested beyond the limit of 1,000")
 )
 
-// isWordByte holds the bytes of names and numbers.
-var isWordByte = func() (is [256]bool) {
-	for c := range is {
-		is[c] = c >= 0x80 || c == '_' || c == '$' || c == '#' || c == '\\' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+// The kinds of byte in names and numbers. Few words have both letters, and no other can name the config.
+const (
+	wordByte = 1 << iota
+	letterF
+	letterG
+)
+
+var byteKinds = func() (kinds [256]byte) {
+	for c := range kinds {
+		if c >= 0x80 || c == '_' || c == '$' || c == '#' || c == '\\' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' {
+			kinds[c] = wordByte
+		}
 	}
-	return is
+	kinds['f'], kinds['g'] = wordByte|letterF, wordByte|letterG
+	return kinds
 }()
+
+func isWordByte(c byte) bool { return byteKinds[c] != 0 }
 
 func (s *scanner) text(i int) []byte {
 	if i < 0 || i >= len(s.tokens) {
@@ -83,7 +96,7 @@ func (s *scanner) after(i int) int {
 }
 
 func (s *scanner) add(kind byte, start, end int) int {
-	s.tokens = append(s.tokens, token{kind, uint32(start), uint32(end), uint32(len(s.tokens))})
+	s.tokens = append(s.tokens, token{kind, 0, uint32(start), uint32(end), uint32(len(s.tokens))})
 	return end
 }
 
@@ -99,7 +112,7 @@ func (s *scanner) scan(source []byte) error {
 		switch c := source[at]; {
 		case c <= ' ':
 			at++
-		case isWordByte[c]:
+		case isWordByte(c):
 			at = s.word(at, wordToken)
 		case len(s.open) > maxNesting:
 			return errNested
@@ -114,14 +127,15 @@ func (s *scanner) scan(source []byte) error {
 }
 
 func (s *scanner) word(start int, kind byte) int {
-	source, end := s.source, start+1
-	for end < len(source) && isWordByte[source[end]] {
-		end++
+	source, end, letters := s.source, start, byte(0)
+	for ; end < len(source) && isWordByte(source[end]); end++ {
+		letters |= byteKinds[source[end]]
 	}
 	if source[start] >= '0' && source[start] <= '9' {
 		kind = numberToken
 	}
-	return s.add(kind, start, end)
+	s.tokens = append(s.tokens, token{kind, letters, uint32(start), uint32(end), uint32(len(s.tokens))})
+	return end
 }
 
 // punctuation reads the token or comment at a byte that starts no word. It returns where that ends, or -1 if it cannot.
@@ -145,7 +159,7 @@ func (s *scanner) punctuation(at int) int {
 	case '.':
 		if next == '.' {
 			return s.add(operatorToken, at, min(at+len("..."), len(s.source)))
-		} else if isWordByte[next] {
+		} else if isWordByte(next) {
 			return s.word(at+1, propertyToken)
 		}
 	case '=':
@@ -292,7 +306,7 @@ func (s *scanner) pattern(start int) int {
 		case c == '[', c == ']':
 			inClass = c == '['
 		case c == '/' && !inClass:
-			for at++; at < len(s.source) && isWordByte[s.source[at]]; {
+			for at++; at < len(s.source) && isWordByte(s.source[at]); {
 				at++
 			}
 			return s.add(numberToken, start, at)

@@ -3,8 +3,10 @@ package openclaw
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
+	"observe/collectors/javascript"
 	"observe/collectors/keytree"
 	"observe/internal/fact"
 )
@@ -22,11 +24,8 @@ func (r *release) actionDefaults() (found []fact.Default, undeclared []string) {
 			usual = match[1]
 		}
 	}
-	for _, d := range r.declarations {
-		if r.roleOf(d) != gateway {
-			continue
-		}
-		for _, callee := range [...]string{"Enabled(", "gate("} {
+	for _, d := range r.where(func(d *javascript.Declaration) bool { return r.roleOf(d) == gateway && isAboutActions(d) }) {
+		for _, callee := range [...]string{"isActionEnabled(", "isEnabled(", "gate("} {
 			for _, rest, is := strings.Cut(d.Text, callee); is; _, rest, is = strings.Cut(rest, callee) {
 				match := gateCall.FindStringSubmatch(rest)
 				if match == nil || match[2]+usual == "" {
@@ -42,6 +41,12 @@ func (r *release) actionDefaults() (found []fact.Default, undeclared []string) {
 		}
 	}
 	return surest(found), undeclared
+}
+
+// isAboutActions reports whether a declaration, or one that it uses, is named for actions.
+func isAboutActions(d *javascript.Declaration) bool {
+	isNamed := func(d *javascript.Declaration) bool { return strings.Contains(d.Name, "Action") }
+	return d.HasCode && (isNamed(d) || slices.ContainsFunc(d.Uses, isNamed))
 }
 
 // asSwitch returns the boolean that code starts with.

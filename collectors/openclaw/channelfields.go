@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"observe/collectors/javascript"
 	"observe/collectors/keytree"
 	"observe/internal/fact"
 )
@@ -13,10 +14,9 @@ import (
 func (r *release) channelFields() []fact.Default {
 	field := regexp.MustCompile("^default([A-Z]\\w+)\\s*:\\s*[\"'`]([\\w-]+)[\"'`]")
 	var declared []fact.Default
-	for _, d := range r.declarations {
-		if r.owners[d.Number] == "" && !strings.Contains(d.Name, "Plugin") {
-			continue
-		}
+	for _, d := range r.where(func(d *javascript.Declaration) bool {
+		return (slices.Contains(r.channels, r.owners[d.Number]) || strings.Contains(d.Name, "Plugin")) && strings.Contains(d.Text, "default")
+	}) {
 		section := r.keys.Find("channels." + r.ownerOf(d))
 		for text := d.Text; section != nil && strings.Contains(text, "default"); text = text[1:] {
 			before, _, _ := strings.Cut(text, "default")

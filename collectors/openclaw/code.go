@@ -14,11 +14,7 @@ import (
 
 // startSearch readies the search of the code. It returns the declarations to search, and those that surely will be evaluated, which come first.
 func (r *release) startSearch() (entries, readers []*javascript.Declaration) {
-	for _, d := range r.declarations {
-		if d.MentionsConfig && r.roleOf(d) != bystander {
-			entries = append(entries, d)
-		}
-	}
+	entries = r.where(func(d *javascript.Declaration) bool { return d.MentionsConfig && r.roleOf(d) != bystander })
 	readers = r.program.StartSearch(entries, javascript.Hints{Sections: newSections(r).guess, IDs: r.channels})
 	return slices.Concat(readers, entries), readers
 }

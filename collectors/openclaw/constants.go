@@ -29,14 +29,18 @@ func firstUsers(all []*javascript.Declaration) []string {
 // constants returns the constants with DEFAULT in their names, an object as its fields.
 func (r *release) constants() []fact.Default {
 	var found []fact.Default
-	for _, d := range r.declarations {
+	for _, d := range r.defaultConstants {
 		found = append(found, r.constantsIn(d)...)
 	}
 	return found
 }
 
+func isDefaultConstant(d *javascript.Declaration) bool {
+	return !d.IsFunction && strings.Contains(d.Name, "DEFAULT") && d.Name == strings.ToUpper(d.Name)
+}
+
 func (r *release) constantsIn(d *javascript.Declaration) []fact.Default {
-	if d.IsFunction || !strings.Contains(d.Name, "DEFAULT") || d.Name != strings.ToUpper(d.Name) {
+	if !isDefaultConstant(d) {
 		return nil
 	}
 	decoded, whole := r.program.Value(d).Decoded()
@@ -138,7 +142,7 @@ func (r *release) spelledConstants(declared []string) []fact.Default {
 		}
 	}
 	var constants, found []fact.Default
-	for _, d := range r.declarations {
+	for _, d := range r.defaultConstants {
 		if r.roleOf(d) == gateway {
 			constants = append(constants, r.constantsIn(d)...)
 		}

@@ -99,10 +99,9 @@ func valueThatDisables(k *keytree.Key) json.RawMessage {
 // addUnlikeUnset finds the defaults that the code treats otherwise when they are written out. Such code
 // is often handed its section from afar, so it is tied to a key by the names of key and section, and by the value.
 func (r *release) addUnlikeUnset(modes map[string][]fact.Default, add func(string, fact.Explicit)) {
-	for _, d := range r.declarations {
-		if !d.IsFunction || r.roleOf(d) != gateway || !fallsBackOnMode(d, modes) {
-			continue
-		}
+	for _, d := range r.where(func(d *javascript.Declaration) bool {
+		return d.IsFunction && r.roleOf(d) == gateway && fallsBackOnMode(d, modes)
+	}) {
 		for _, fallback := range r.program.Fallbacks(d) {
 			for _, mode := range modes[fallback.Property] {
 				if string(encode(fallback.Value)) != string(mode.Value) || !namesSection(d.Name+" "+fallback.Object, mode.Key) {

@@ -23,6 +23,9 @@ type Plugins struct {
 	Uses fact.Uses
 	// Open returns the .tgz of a plugin for a version of OpenClaw. It is called for several at once.
 	Open func(name, version string) (io.ReadCloser, error)
+
+	// withoutRules is set for a release that is only compared, so that no settings will be checked against it.
+	withoutRules bool
 }
 
 // ReadPackage reads a release's .tgz and the plugins in use. One that cannot be read has its Failure set, and is no error.
@@ -190,7 +193,7 @@ func (p PluginPackage) read(all files) (fact.Defaults, error) {
 	if err != nil {
 		return fact.Defaults{}, err
 	}
-	found, err := newRelease(code).defaults()
+	found, err := newRelease(code).defaults(false)
 	found.Version, found.OnlyPlugin = p.Version, p.ID
 	found.Gaps = append(slices.Clip(found.Gaps), fact.NewGap("openclaw", fact.PluginAlone))
 	return found, err

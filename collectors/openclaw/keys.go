@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"observe/collectors/javascript"
 	"observe/collectors/keytree"
 	"observe/internal/fact"
 )
@@ -41,8 +42,8 @@ func (r *release) declareKeys() {
 	addHelp(r.keys, help, file)
 	r.fieldHelp = help
 	// The help is put together from parts. They serve when the whole is missing.
-	for _, d := range r.declarations {
-		if help == nil && strings.HasSuffix(d.Name, "_FIELD_HELP") {
+	if help == nil {
+		for _, d := range r.where(func(d *javascript.Declaration) bool { return strings.HasSuffix(d.Name, "_FIELD_HELP") }) {
 			part, _ := r.program.Value(d).Decoded()
 			addHelp(r.keys, part, d.File)
 		}
@@ -69,12 +70,9 @@ func (r *release) declareKeys() {
 // declarePluginSchemas adds each plugin's zod schema, as its manifest often
 // lacks the defaults. It is the one that has most of the manifest's keys.
 func (r *release) declarePluginSchemas() {
-	for _, d := range r.declarations {
-		if d.IsFunction || !strings.HasSuffix(d.Name, "ConfigSchema") || r.owners[d.Number] == "" {
-			continue
-		}
+	for _, d := range r.where(isConfigSchema) {
 		i := slices.IndexFunc(r.plugins, func(p plugin) bool { return pluginFolder(p.file) == r.owners[d.Number] })
-		if i < 0 {
+		if i < 0 || r.owners[d.Number] == "" {
 			continue
 		}
 		schema, _ := r.program.Value(d).Decoded()
@@ -93,14 +91,17 @@ func (r *release) declarePluginSchemas() {
 
 // declareChannelSchemas finds the zod schemas of channels by name, in a release that has no generated list of them.
 func (r *release) declareChannelSchemas() {
-	for _, d := range r.declarations {
-		id, named := strings.CutSuffix(d.Name, "ConfigSchema")
-		id = strings.ToLower(id)
-		if named && !d.IsFunction && slices.ContainsFunc(r.plugins, func(p plugin) bool { return slices.Contains(p.Channels, id) }) {
+	for _, d := range r.where(isConfigSchema) {
+		id := strings.ToLower(strings.TrimSuffix(d.Name, "ConfigSchema"))
+		if slices.ContainsFunc(r.plugins, func(p plugin) bool { return slices.Contains(p.Channels, id) }) {
 			schema, _ := r.program.Value(d).Decoded()
 			r.keys.Add("channels."+id).Declare(schema, d.File)
 		}
 	}
+}
+
+func isConfigSchema(d *javascript.Declaration) bool {
+	return !d.IsFunction && strings.HasSuffix(d.Name, "ConfigSchema")
 }
 
 func fieldOf(decoded any, name string) any {

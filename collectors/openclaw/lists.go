@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"observe/collectors/javascript"
 	"observe/collectors/keytree"
 	"observe/internal/fact"
 )
@@ -11,10 +12,9 @@ import (
 // builtInLists ties a list such as DEFAULT_TOOL_DENY, which the core merges with the user's, to that key. The list must end with
 // the key's name, and each of the key's sections must be named by the list or by a function that uses it and reads the config.
 func (r *release) builtInLists(read []fact.Default) (found []fact.Default) {
-	for _, user := range r.declarations {
-		if !user.MentionsConfig || r.roleOf(user) != gateway || r.owners[user.Number] != "" {
-			continue
-		}
+	for _, user := range r.where(func(d *javascript.Declaration) bool {
+		return d.MentionsConfig && r.roleOf(d) == gateway && r.owners[d.Number] == "" && slices.ContainsFunc(d.Uses, isDefaultConstant)
+	}) {
 		for _, used := range user.Uses {
 			constants := r.constantsIn(used)
 			if len(constants) != 1 || constants[0].Value[0] != '[' {

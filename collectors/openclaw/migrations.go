@@ -30,10 +30,10 @@ var (
 // addMigrations reads what the release does with old keys, and when.
 func (r *release) addMigrations(rules *fact.SettingsRules) {
 	var rewriters []*javascript.Declaration
-	for _, d := range r.declarations {
-		if d.IsFunction && strings.Contains(d.Name, "Config") && validatorName.MatchString(d.Name) {
-			rewriters = append(rewriters, rewritersIn(d)...)
-		}
+	for _, d := range r.where(func(d *javascript.Declaration) bool {
+		return d.IsFunction && strings.Contains(d.Name, "Config") && validatorName.MatchString(d.Name)
+	}) {
+		rewriters = append(rewriters, rewritersIn(d)...)
 	}
 	found := migrationSet{whole: true, owner: rules.Owner}
 	rules.Rewrites = found.trace(r.program, rewriters)
@@ -101,11 +101,11 @@ func (r *release) callersOf(name string) (callers []*javascript.Declaration) {
 	names := []string{name}
 	for hop := 0; hop < hops && names != nil; hop++ {
 		var next []string
-		for _, d := range r.declarations {
-			if d.IsFunction && slices.ContainsFunc(d.Uses, func(used *javascript.Declaration) bool { return slices.Contains(names, used.Name) }) && !slices.Contains(callers, d) {
-				if callers = append(callers, d); passesOn.MatchString(d.Name) {
-					next = append(next, d.Name)
-				}
+		for _, d := range r.where(func(d *javascript.Declaration) bool {
+			return d.IsFunction && slices.ContainsFunc(d.Uses, func(used *javascript.Declaration) bool { return slices.Contains(names, used.Name) }) && !slices.Contains(callers, d)
+		}) {
+			if callers = append(callers, d); passesOn.MatchString(d.Name) {
+				next = append(next, d.Name)
 			}
 		}
 		names = next

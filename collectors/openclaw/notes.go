@@ -2,8 +2,10 @@ package openclaw
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"observe/collectors/javascript"
 	"observe/internal/fact"
 )
 
@@ -49,12 +51,13 @@ func (r *release) renames() map[string]string {
 	message := regexp.MustCompile("[\"`](?:Moved )?" + key + ` (?:→|moved to|was renamed to|was moved to) (?:top-level |keyed )?` + key + "(?:\\.?[\"`][^*]|\\. |;| \\()")
 	row := regexp.MustCompile("(?m)^ *\\| `" + key + "` +\\| (?:top-level )?`" + key + "`")
 	moves := row.FindAllStringSubmatch(string(r.documents[migrationsFile]), -1)
-	for _, d := range r.declarations {
-		if d.IsFunction && r.roleOf(d) == gateway && !strings.Contains(d.Name, "egacy") {
-			continue
-		}
-		// The verbs are cut to a rare first letter, which is found several times as fast.
-		for _, verb := range [...]string{"→", "ved to ", "med to "} {
+	// The verbs are cut to a rare first letter, which is found several times as fast.
+	verbs := []string{"→", "ved to ", "med to "}
+	for _, d := range r.where(func(d *javascript.Declaration) bool {
+		return (!d.IsFunction || r.roleOf(d) != gateway || strings.Contains(d.Name, "egacy")) &&
+			slices.ContainsFunc(verbs, func(verb string) bool { return strings.Contains(d.Text, verb) })
+	}) {
+		for _, verb := range verbs {
 			for before, after, found := strings.Cut(d.Text, verb); found; before, after, found = strings.Cut(after, verb) {
 				moves = append(moves, message.FindAllStringSubmatch(before[max(len(before)-120, 0):]+verb+after[:min(len(after), 120)], -1)...)
 			}

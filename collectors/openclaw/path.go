@@ -13,9 +13,9 @@ func ReadWithPlugins(archive io.Reader, uses fact.Uses, open func(name, version 
 	return Plugins{Uses: uses, Open: open}.ReadPackage(archive)
 }
 
-// ReadFolderAt reads an unpacked release of OpenClaw, or one of its plugins.
+// ReadFolderAt reads an unpacked release of OpenClaw, or one of its plugins, for a comparison. It leaves out the settings rules.
 func ReadFolderAt(dir string) (fact.Defaults, error) {
-	found, err := ReadFolder(os.DirFS(dir))
+	found, err := Plugins{withoutRules: true}.ReadFolder(os.DirFS(dir))
 	if plugin, is := errors.AsType[PluginPackage](err); is {
 		return plugin.ReadFolder(os.DirFS(dir))
 	}
@@ -29,7 +29,7 @@ func ReadFileAt(name string) (fact.Defaults, error) {
 		return fact.Defaults{}, err
 	}
 	defer file.Close()
-	found, err := ReadPackage(file)
+	found, err := Plugins{withoutRules: true}.ReadPackage(file)
 	if plugin, is := errors.AsType[PluginPackage](err); is {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return fact.Defaults{}, err

@@ -157,13 +157,14 @@ func (r *release) newProperties(stated []fact.Default) *properties {
 	}
 	p.want(stated)
 	p.findReaders()
-	for _, d := range r.declarations {
+	for _, d := range r.byNumber {
 		if d.HasCode && r.roleOf(d) == gateway {
 			if matches := p.matchesIn(d); len(matches) > 0 {
-				p.candidates, p.matches[d] = append(p.candidates, d), matches
+				p.matches[d] = matches
 			}
 		}
 	}
+	p.candidates = r.where(func(d *javascript.Declaration) bool { return d.HasCode && p.matches[d] != nil })
 	return p
 }
 
@@ -196,7 +197,7 @@ func (p *properties) findReaders() {
 		return is
 	}
 	var names []string
-	for _, d := range p.declarations {
+	for _, d := range p.byNumber {
 		if !d.HasCode || !d.IsFunction && strings.Contains(d.Text, ".optional(") { // the code in a schema only checks
 			continue
 		}

@@ -30,8 +30,8 @@ var providerKinds = []providerKind{
 
 // providerModels returns each provider's model for each kind of media, from its manifest or else its code.
 func (r *release) providerModels() (found []fact.Default) {
-	providers := slices.DeleteFunc(slices.Clone(r.declarations), func(d *javascript.Declaration) bool {
-		return r.owners[d.Number] == "" || !strings.Contains(d.Name, "Provider")
+	providers := r.where(func(d *javascript.Declaration) bool {
+		return r.owners[d.Number] != "" && strings.Contains(d.Name, "Provider")
 	})
 	for _, kind := range providerKinds {
 		at := slices.IndexFunc(kind.keys, func(key string) bool { return r.keys.Find(key) != nil })

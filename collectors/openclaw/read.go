@@ -175,7 +175,7 @@ func (p Plugins) read(all files) (fact.Defaults, error) {
 		return fact.Defaults{}, err
 	}
 	r := newRelease(host)
-	found, err := r.defaults()
+	found, err := r.defaults(!p.withoutRules)
 	found.Plugins, found.PluginInstaller = known, r.pluginInstaller()
 	found.Help = r.helpTexts(found.Values)
 	return found, err

@@ -17,10 +17,15 @@ type release struct {
 	parsed
 	program *javascript.Program
 	// declarations has each that may matter once, though a bundler repeats a source file in several chunks.
-	declarations []*javascript.Declaration
-	// roles, owners and firstUsers are by the number of a declaration.
+	// They are in order of name, and byNumber has the same in the order of their files.
+	declarations, byNumber []*javascript.Declaration
+	// roles, owners, positions and firstUsers are by the number of a declaration.
 	roles  []role
 	owners []string
+	// positions count from 1 among the declarations.
+	positions []int32
+	// defaultConstants are those with DEFAULT in their names.
+	defaultConstants []*javascript.Declaration
 	// firstUsers holds the first in order of name of those that use it.
 	firstUsers []string
 	// channels are the ids of all that have a section in the config.
@@ -51,6 +56,7 @@ func newRelease(from parsed) *release {
 		return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
 	beside.Wait()
+	r.positions = make([]int32, len(all))
 	for len(sorted) > 0 {
 		n := 1
 		for n < len(sorted) && sorted[n].Fingerprint == sorted[0].Fingerprint && sorted[n].Name == sorted[0].Name {
@@ -59,7 +65,23 @@ func newRelease(from parsed) *release {
 		r.addOnce(sorted[:n])
 		sorted = sorted[n:]
 	}
+	r.byNumber = slices.DeleteFunc(all, func(d *javascript.Declaration) bool { return r.positions[d.Number] == 0 })
+	r.defaultConstants = r.where(isDefaultConstant)
 	return r
+}
+
+// where returns the declarations that pass a test, in order of name. They are tested
+// in the order in which they lie in memory, which is several times as fast.
+func (r *release) where(test func(*javascript.Declaration) bool) (found []*javascript.Declaration) {
+	for _, d := range r.byNumber {
+		if test(d) {
+			found = append(found, d)
+		}
+	}
+	slices.SortFunc(found, func(a, b *javascript.Declaration) int {
+		return cmp.Compare(r.positions[a.Number], r.positions[b.Number])
+	})
+	return found
 }
 
 // addOnce keeps one of the copies of a declaration for each owner.
@@ -71,6 +93,7 @@ func (r *release) addOnce(copies []*javascript.Declaration) {
 	for i, d := range copies {
 		if i == 0 || r.owners[d.Number] != r.owners[copies[i-1].Number] {
 			r.declarations = append(r.declarations, d)
+			r.positions[d.Number] = int32(len(r.declarations))
 		} else {
 			r.roles[d.Number] = r.roleOf(copies[i-1]) // a copy that only the doctor uses is still the gateway's code
 		}
@@ -82,7 +105,8 @@ func (r *release) roleOf(d *javascript.Declaration) role { return r.roles[d.Numb
 // fewKeys is too few to be the whole config, so that a key which the code reads counts though no schema has it.
 const fewKeys = 100
 
-func (r *release) defaults() (fact.Defaults, error) {
+// defaults returns the facts of the release. Its settings rules are among them only if withRules is set.
+func (r *release) defaults(withRules bool) (fact.Defaults, error) {
 	d := fact.Defaults{Reader: Reader, SchemasPath: packageFile}
 	var described struct {
 		Version string `json:"version"`
@@ -108,7 +132,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 	if d.Keys = r.keyList(); len(d.Keys) < fewKeys {
 		r.keys.OpenUp()
 	}
-	if err := r.addDefaults(&d); err != nil {
+	if err := r.addDefaults(&d, withRules); err != nil {
 		return fact.Defaults{}, err
 	}
 	d.Parts, d.Choices = r.parts(d.Values), r.choices(d.Values)
@@ -118,7 +142,7 @@ func (r *release) defaults() (fact.Defaults, error) {
 }
 
 // addDefaults evaluates the code. It does so in three rounds, and the tasks of each go side by side.
-func (r *release) addDefaults(d *fact.Defaults) error {
+func (r *release) addDefaults(d *fact.Defaults, withRules bool) error {
 	var beside tasks
 	var entries, readers []*javascript.Declaration
 	searcher := *r
@@ -133,7 +157,9 @@ func (r *release) addDefaults(d *fact.Defaults) error {
 	fields, properties := r.channelFields(), r.newProperties(stated)
 	spelled, models := r.spelledConstants(d.Keys), r.providerModels()
 	actions, undeclared := r.actionDefaults()
-	d.Renames, d.Settings = r.renames(), r.settingsRules()
+	if d.Renames = r.renames(); withRules {
+		d.Settings = r.settingsRules()
+	}
 	err := r.program.Err()
 	r.program = r.program.Fork() // its values hold the schemas, which are large
 	beside.Wait()
