@@ -46,7 +46,7 @@ func kindOf(name string) fileKind {
 		return manualPage
 	case isPluginSource(name):
 		return code
-	case folders[0] != "dist" || extension != ".js" && extension != ".mjs":
+	case folders[0] != "dist" || extension != ".js" && extension != ".mjs" && extension != ".cjs":
 		return ignored
 	}
 	// Workers repeat the main code, and the others are for a browser.
@@ -132,6 +132,9 @@ func (f *sourceFile) parse(splitter *javascript.Splitter) {
 var byteOrderMark = []byte("\ufeff")
 
 func (f *sourceFile) index(splitter *javascript.Splitter) (*javascript.Module, error) {
+	if path.Ext(f.name) == ".cjs" {
+		f.text = javascript.FromCommonJS(f.text)
+	}
 	if !isPluginSource(f.name) {
 		return splitter.Module(f.name, sourceOf(f.name), f.text, f.thorough)
 	}
