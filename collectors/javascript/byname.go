@@ -69,14 +69,14 @@ func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Pro
 
 // IsHandedOn reports whether the code around the property makes it no more than the value of a field of that name, or an assignment's target.
 func (p Property) IsHandedOn() bool {
-	before := strings.TrimRightFunc(p.before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte(byte(c)) })
+	before := strings.TrimRightFunc(p.before, isInPath)
 	after := strings.TrimLeft(p.after, " \t\r\n")
 	isField := strings.HasSuffix(before, p.Name+":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
 	return isField || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
 }
 
 // MayGetDefault reports whether a search by name could find a default for the property. A large declaration takes
-// long to evaluate, so there the property must be followed by a fallback or a comparison.
+// long to evaluate, so there the property must be followed by a fallback or a comparison, or be given to its resolver.
 func (d *Declaration) MayGetDefault(p Property) bool {
 	if d.size <= resolverSize {
 		return true
@@ -85,5 +85,15 @@ func (d *Declaration) MayGetDefault(p Property) bool {
 	next, isArgument := strings.CutPrefix(after, ",")
 	next = strings.TrimLeft(next, " \t\r\n")
 	return isArgument && next != "" && (next[0] >= 'A' && next[0] <= 'Z' || next[0] >= '0' && next[0] <= '9') ||
-		slices.Contains([]string{"??", "||", "==", "!="}, after[:min(len(after), 2)])
+		slices.Contains([]string{"??", "||", "==", "!="}, after[:min(len(after), 2)]) || p.goesToResolver()
+}
+
+// goesToResolver reports whether the property is the first argument of a function whose name has its own.
+func (p Property) goesToResolver() bool {
+	callee, isCall := strings.CutSuffix(strings.TrimRightFunc(p.before, isInPath), "(")
+	return isCall && strings.HasSuffix(callee, p.Name[1:])
+}
+
+func isInPath(c rune) bool {
+	return c == '.' || c == '?' || c <= ' ' || c < 0x80 && isWordByte(byte(c))
 }

@@ -246,6 +246,7 @@ func (f *frame) result() Value {
 			value = merge(e.value, value)
 		}
 	}
+	isResolved := false
 	for i, e := range f.exits {
 		// A return of the user's value is dead, or follows a return for the unset case.
 		test := e.test
@@ -259,13 +260,15 @@ func (f *frame) result() Value {
 			test = nil
 		}
 		if l := passedThrough(e.value, test); l != nil {
-			if instead, found := f.exitWhenUnset(l, i); found && instead.hasOptions() && instead.link == nil {
+			if instead, found := f.exitWhenUnset(l, i); found && instead.hasOptions() && instead.link == nil && !isResolved {
 				f.fallback(l, instead) // and so for the keys that are tried after it
-			} else if found {
-				return f.resolve(l, instead, value)
+			} else if found && isResolved && f.isResolverOf(l.keys[0]) {
+				f.fallback(l, instead) // a key that is tried later may only be borrowed, unless the function is named for it
+			} else if found && !isResolved {
+				value, isResolved = f.resolve(l, instead, value), true
 			}
 		}
-		if e.value.has(unset) && value.isBlank() && value.link == nil {
+		if !isResolved && e.value.has(unset) && value.isBlank() && value.link == nil {
 			value = e.value
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // The bounds on following a key from one large function or class to the next.
 const (
-	maxHandoffs = 3
+	maxHandoffs = 5
 	// maxCallees is the most declarations that may share a name for it to say which is called.
 	maxCallees = 2
 )

@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -175,7 +176,14 @@ func (p *properties) want(stated []fact.Default) {
 		p.stated[d.Key] = append(p.stated[d.Key], d)
 		known[d.Key] = known[d.Key] || d.Form == fact.FormSchema
 	}
-	for name, keys := range p.keysByName {
+	byName := maps.Clone(p.keysByName)
+	p.keys.Walk(func(k *keytree.Key) {
+		// A key of each entry in a map counts if its name is long and no other key has it.
+		if k.IsPattern() && k.TakesValue() && p.keysByName[k.Name()] == nil && len(wordsOf(k.Name())) > 1 {
+			byName[k.Name()] = append(byName[k.Name()], k)
+		}
+	})
+	for name, keys := range byName {
 		for _, k := range keys {
 			owner, rest := ownerOfKey(k.Path), k.Path
 			if owner != "" {
@@ -253,6 +261,12 @@ func (p *properties) matchesIn(d *javascript.Declaration) map[string]match {
 // bestMatch returns the key that a property fits best, given the words in the names of its function and that one's constants.
 func (p *properties) bestMatch(read property, words []string, owner string) match {
 	families := p.families[[2]string{owner, read.name}]
+	if families == nil && owner != "" {
+		// A plugin may serve a key of the core's, but less surely.
+		if m := p.bestMatch(read, words, ""); len(m.keys) == 1 && ownerOfKey(m.keys[0].Path) == "" && m.isRare && m.inObject {
+			return m
+		}
+	}
 	if families == nil {
 		return match{}
 	}
@@ -278,7 +292,7 @@ func (p *properties) bestMatch(read property, words []string, owner string) matc
 	if ownerOfKey(best.keys[0].Path) != owner && !servesChannels {
 		return match{} // nothing ties this code of the core's to a channel
 	}
-	if !best.isRare && !hasSection && (owner == "" || bestScore < 0) {
+	if !best.isRare && !hasSection && (owner == "" || bestScore < 0) || best.keys[0].IsPattern() && !(best.isRare && (hasSection || best.isOwn)) {
 		return match{}
 	}
 	return best
@@ -305,7 +319,7 @@ type fit struct {
 func sectionWords(key string) (sections [][]string) {
 	parts := strings.Split(key, ".")
 	for _, section := range parts[:len(parts)-1] {
-		if section != "config" && section != "defaults" {
+		if section != "config" && section != "defaults" && section != keytree.Any {
 			sections = append(sections, wordsOf(section))
 		}
 	}
