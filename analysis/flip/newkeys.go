@@ -119,7 +119,8 @@ func (n newKeys) wasMoved(d fact.Default) bool {
 		return true // a plain value has become a section
 	}
 	for _, key := range n.gone {
-		if n.before[key].count(d.Value) > 0 && (lastTwoParts(key) == lastTwoParts(d.Key) || endsAlike(key, d.Key) || endsAlike(d.Key, key)) {
+		isOtherChannels := channelOf(key) != "" && channelOf(d.Key) != "" && channelOf(key) != channelOf(d.Key)
+		if n.before[key].count(d.Value) > 0 && !isOtherChannels && (lastTwoParts(key) == lastTwoParts(d.Key) || endsAlike(key, d.Key) || endsAlike(d.Key, key)) {
 			return true
 		}
 	}

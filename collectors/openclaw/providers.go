@@ -9,68 +9,86 @@ import (
 	"observe/internal/fact"
 )
 
-// While the model for a kind of media is unset, each provider uses one of its own.
+// While the model, voice or time limit for a job is unset, each provider uses one of its own.
 
-// providerKind is a job that a provider can do.
-type providerKind struct {
-	// name is in the names of the code that describes such a provider, and field matches the name of its model there.
-	name, field string
-	// keys are the names that the setting of the model has had.
+// providerSetting is one that a provider has for a job.
+type providerSetting struct {
+	// job is in the names of the code that describes such a provider, and field is the setting's name there.
+	job, field string
+	// keys are the names that the user's setting has had. ID stands for the provider.
 	keys []string
 }
 
 const understanding = "MediaUnderstanding"
 
-var providerKinds = []providerKind{
-	{"Image", `defaultModel`, []string{"agents.defaults.mediaModels.image.primary", "agents.defaults.imageGenerationModel.primary"}},
-	{"Video", `defaultModel`, []string{"agents.defaults.mediaModels.video.primary", "agents.defaults.videoGenerationModel.primary"}},
-	{"Music", `defaultModel`, []string{"agents.defaults.mediaModels.music.primary", "agents.defaults.musicGenerationModel.primary"}},
-	{understanding, `defaultModels\s*:\s*\{[^{}]*?\bimage`, []string{"agents.defaults.imageModel.primary"}},
+func providerSettings() []providerSetting {
+	settings := []providerSetting{
+		{understanding, "defaultModels.image", []string{"agents.defaults.imageModel.primary"}},
+		{understanding, "defaultModels.audio", []string{"tools.media.audio.models.*.model", "tools.media.models.*.model"}},
+		{"Embedding", "defaultModel", []string{"memory.search.model", "agents.defaults.memorySearch.model"}},
+		{"RealtimeVoice", "defaultModel", []string{"talk.realtime.model"}},
+		{"Speech", "defaultModel", []string{"tts.providers.ID.model", "messages.tts.providers.ID.model"}},
+		{"Speech", "defaultVoice", []string{"tts.providers.ID.voice", "messages.tts.providers.ID.voice"}},
+	}
+	for _, job := range []string{"Image", "Video", "Music"} {
+		now, before := "agents.defaults.mediaModels."+strings.ToLower(job), "agents.defaults."+strings.ToLower(job)+"GenerationModel"
+		settings = append(settings,
+			providerSetting{job, "defaultModel", []string{now + ".primary", before + ".primary"}},
+			providerSetting{job, "defaultTimeoutMs", []string{now + ".timeoutMs", before + ".timeoutMs"}})
+	}
+	return settings
 }
 
-// providerModels returns each provider's model for each kind of media, from its manifest or else its code.
-func (r *release) providerModels() (found []fact.Default) {
+// providerDefaults returns each provider's settings, from its manifest or else its code.
+func (r *release) providerDefaults() (found []fact.Default) {
 	providers := r.where(func(d *javascript.Declaration) bool {
 		return r.owners[d.Number] != "" && strings.Contains(d.Name, "Provider")
 	})
-	for _, kind := range providerKinds {
-		at := slices.IndexFunc(kind.keys, func(key string) bool { return r.keys.Find(key) != nil })
+	for _, s := range providerSettings() {
+		at := slices.IndexFunc(s.keys, func(key string) bool {
+			section, _, _ := strings.Cut(key, ".ID.")
+			return r.keys.Find(section) != nil
+		})
 		if at < 0 {
 			continue
 		}
 		known := map[string]bool{}
-		add := func(owner, file, model string) {
-			if model != "" && !known[owner] {
-				known[owner] = true
-				found = append(found, fact.Default{Key: kind.keys[at], Path: file, Plugin: owner, In: kind.name, Form: fact.FormProvider, Value: encode(owner + "/" + model)})
+		add := func(owner, file string, value any) {
+			if value == nil || value == "" || known[owner] {
+				return
+			}
+			if model, isText := value.(string); isText && strings.HasSuffix(s.keys[at], ".primary") {
+				value = owner + "/" + model
+			}
+			known[owner] = true
+			key := strings.Replace(s.keys[at], "ID", owner, 1)
+			found = append(found, fact.Default{Key: key, Path: file, Plugin: owner, In: s.job + "." + s.field, Form: fact.FormProvider, Value: encode(value)})
+		}
+		if outer, inner, isNested := strings.Cut(s.field, "."); isNested {
+			for _, p := range r.plugins {
+				add(pluginFolder(p.file), p.file, fieldOf(fieldOf(p.Understanding[p.ID], outer), inner))
 			}
 		}
-		for _, p := range r.plugins {
-			if model, _ := fieldOf(fieldOf(p.Understanding[p.ID], "defaultModels"), "image").(string); kind.name == understanding {
-				add(pluginFolder(p.file), p.file, model)
-			}
-		}
-		field := regexp.MustCompile(kind.field + "\\s*:\\s*(?:[\"'`]([^\"'`$]+)[\"'`]|(\\w+)[\\w$]*)\\s*[,}]")
+		field := regexp.MustCompile(strings.Replace(s.field, ".", `\s*:\s*\{[^{}]*?\b`, 1) + "\\s*:\\s*(?:[\"'`]([^\"'`$]+)[\"'`]|(\\w+)[\\w$]*)\\s*[,}]")
 		for _, d := range providers {
-			if strings.Contains(d.Name, kind.name+"Provider") || strings.Contains(d.Name, kind.name+"GenerationProvider") {
-				add(r.owners[d.Number], d.File, r.textIn(d, field))
+			if strings.Contains(d.Name, s.job+"Provider") || strings.Contains(d.Name, s.job+"GenerationProvider") {
+				add(r.owners[d.Number], d.File, r.valueIn(d, field))
 			}
 		}
 	}
 	return found
 }
 
-// textIn returns the string that a pattern finds in a declaration: written out in its first group, or named in its second.
-func (r *release) textIn(d *javascript.Declaration, pattern *regexp.Regexp) string {
+// valueIn returns the value that a pattern finds in a declaration: a string in its first group, or a constant's name in its second.
+func (r *release) valueIn(d *javascript.Declaration, pattern *regexp.Regexp) any {
 	match := pattern.FindStringSubmatch(d.Text)
 	if match == nil {
-		return ""
+		return nil
 	}
 	i := slices.IndexFunc(d.Uses, func(used *javascript.Declaration) bool { return used.Name == match[2] && !used.IsFunction })
 	if i < 0 {
 		return match[1]
 	}
 	decoded, _ := r.program.Value(d.Uses[i]).Decoded()
-	text, _ := decoded.(string)
-	return text
+	return decoded
 }

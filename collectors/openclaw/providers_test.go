@@ -22,10 +22,19 @@ func TestEachProviderHasItsOwnModels(t *testing.T) {
 	d, err := ReadPackage(bytes.NewReader(pack(t, files)))
 	got := slices.DeleteFunc(describe(d.Values), func(line string) bool { return !strings.HasPrefix(line, "provider") })
 	if diff := cmp.Diff([]string{
-		`provider agents.defaults.imageGenerationModel.primary "well/ripple-2" extensions/well/index.ts`,
 		`provider agents.defaults.imageModel.primary "well/peer-1" extensions/well/openclaw.plugin.json`,
 		`provider agents.defaults.imageModel.primary "mill/sees" extensions/mill/index.ts`,
+		`provider agents.defaults.imageGenerationModel.primary "well/ripple-2" extensions/well/index.ts`,
 	}, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
 	}
+}
+
+func TestAProviderHasItsOwnVoiceAndEmbeddingModel(t *testing.T) {
+	d := readExtended(t, "tts: object({ providers: record(string(), unknown()) }), memory: object({ search: object({ model: string() }) })", map[string]string{
+		"dist/extensions/well/index.js": `function buildWellSpeechProvider() { return { defaultVoice: "echo" } }
+			const wellEmbeddingProviderAdapter = { defaultModel: "deep-3" };`,
+	})
+	wantValues(t, d, "provider ",
+		`provider memory.search.model "deep-3" extensions/well/index.ts`, `provider tts.providers.well.voice "echo" extensions/well/index.ts`)
 }

@@ -155,7 +155,7 @@ func (r *release) addDefaults(d *fact.Defaults, withRules bool) error {
 	beside.Go(func() { found = searcher.program.Defaults(entries) })
 	javascript.ParseAhead(readers)
 	fields, properties := r.channelFields(), r.newProperties(stated)
-	spelled, models := r.spelledConstants(d.Keys), r.providerModels()
+	spelled, ofEntries := r.spelledConstants(d.Keys), slices.Concat(r.providerDefaults(), r.builtInEntries(), r.tablesByName(constants))
 	actions, undeclared := r.actionDefaults()
 	if d.Renames = r.renames(); withRules {
 		d.Settings = r.settingsRules()
@@ -179,7 +179,7 @@ func (r *release) addDefaults(d *fact.Defaults, withRules bool) error {
 	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
 	beside.Wait()
 
-	d.Values = slices.Concat(read, stated, r.pluginSwitches(), models, constants)
+	d.Values = slices.Concat(read, stated, r.pluginSwitches(), ofEntries, constants)
 	r.addDisabling(explicit, d.Values)
 	d.Explicit, d.Undeclared = explicit, slices.Compact(slices.Sorted(slices.Values(append(undeclared, found.Undeclared...))))
 	return cmp.Or(err, r.program.Err(), searcher.program.Err(), second.Err())
