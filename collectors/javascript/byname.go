@@ -3,17 +3,37 @@ package javascript
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"observe/collectors/keytree"
 )
 
 // DefaultsByName evaluates one declaration as if each property with one of the given names, of whatever
-// object, were those keys. It finds the defaults of keys whose way from the config cannot be followed.
+// object, were those keys, and so too the first argument of a function that is named for one. It finds the defaults of keys whose way from the config cannot be followed.
 func (p *Program) DefaultsByName(d *Declaration, named map[string][]*keytree.Key) Found {
 	p.search = &search{named: named, entry: d}
 	defer func() { p.search = nil }()
 	p.evaluate(d, false)
+	for _, name := range d.ResolvedNames() {
+		if keys := named[name]; keys != nil {
+			p.steps = 0
+			p.run(p.function(d), []Value{{kind: undefined, link: &link{keys: keys, scale: 1, readIn: d}}}, 0)
+		}
+	}
 	return Found{Readings: p.search.readings, Handoffs: p.search.handoffs}
+}
+
+// ResolvedNames returns the names of two words or more for which a small function such as resolvePumpHoseLength may give a default: pumpHoseLength and hoseLength.
+func (d *Declaration) ResolvedNames() (names []string) {
+	if !d.IsFunction || d.size > helperSize || !strings.HasPrefix(d.Name, "resolve") && !strings.HasPrefix(d.Name, "normalize") {
+		return nil
+	}
+	for at := range strings.LastIndexFunc(d.Name, unicode.IsUpper) {
+		if c := d.Name[at]; c >= 'A' && c <= 'Z' {
+			names = append(names, string(rune(c|0x20))+d.Name[at+1:])
+		}
+	}
+	return names
 }
 
 // byName returns the unset key that a property is taken for.
@@ -69,14 +89,14 @@ func (d *Declaration) Properties(isWanted func(name string) bool, visit func(Pro
 
 // IsHandedOn reports whether the code around the property makes it no more than the value of a field of that name, or an assignment's target.
 func (p Property) IsHandedOn() bool {
-	before := strings.TrimRightFunc(p.before, isInPath)
+	before := strings.TrimRightFunc(p.before, func(c rune) bool { return c == '.' || c == '?' || c == ' ' || c < 0x80 && isWordByte(byte(c)) })
 	after := strings.TrimLeft(p.after, " \t\r\n")
 	isField := strings.HasSuffix(before, p.Name+":") && (strings.HasPrefix(after, ",") || strings.HasPrefix(after, "}"))
 	return isField || strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
 }
 
 // MayGetDefault reports whether a search by name could find a default for the property. A large declaration takes
-// long to evaluate, so there the property must be followed by a fallback or a comparison, or be given to its resolver.
+// long to evaluate, so there the property must be followed by a fallback or a comparison.
 func (d *Declaration) MayGetDefault(p Property) bool {
 	if d.size <= resolverSize {
 		return true
@@ -85,15 +105,5 @@ func (d *Declaration) MayGetDefault(p Property) bool {
 	next, isArgument := strings.CutPrefix(after, ",")
 	next = strings.TrimLeft(next, " \t\r\n")
 	return isArgument && next != "" && (next[0] >= 'A' && next[0] <= 'Z' || next[0] >= '0' && next[0] <= '9') ||
-		slices.Contains([]string{"??", "||", "==", "!="}, after[:min(len(after), 2)]) || p.goesToResolver()
-}
-
-// goesToResolver reports whether the property is the first argument of a function whose name has its own.
-func (p Property) goesToResolver() bool {
-	callee, isCall := strings.CutSuffix(strings.TrimRightFunc(p.before, isInPath), "(")
-	return isCall && strings.HasSuffix(callee, p.Name[1:])
-}
-
-func isInPath(c rune) bool {
-	return c == '.' || c == '?' || c <= ' ' || c < 0x80 && isWordByte(byte(c))
+		slices.Contains([]string{"??", "||", "==", "!="}, after[:min(len(after), 2)])
 }

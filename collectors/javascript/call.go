@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"observe/collectors/javascript/syntax"
-	"observe/internal/fact"
 )
 
 // function is a function's code. A top-level one has none until it is called.
@@ -133,6 +132,7 @@ func (f *frame) evalCall(e syntax.Node) Value {
 	}
 	arguments := f.argumentsOf(name, e)
 	f.startedAlways(name, arguments)
+	f.mergedWithDefault(name, arguments)
 	if callee.kind != callable || callee.parts.function.declaration.size > resolverSize {
 		f.handedOff(name, arguments)
 	}
@@ -185,16 +185,10 @@ func (f *frame) converted(name string, arguments []Value) Value {
 	if len(arguments) == 0 {
 		return Value{}
 	}
-	first, last := arguments[0], arguments[len(arguments)-1]
+	first := arguments[0]
 	switch {
 	case first.has(unset) && first.link.takesValue() && len(arguments) == 2 && isFallbackArgument(name, arguments[1]):
 		return f.fallback(first.link.asDerived(), arguments[1])
-	case len(arguments) > 2 && last.kind == list && last.isNamedDefault() && arguments[len(arguments)-2].has(unset):
-		for _, key := range arguments {
-			if key.has(unset) {
-				f.record(key.link, last, fact.FormFallback) // each list is merged with it
-			}
-		}
 	case first.carries() && first.link.takesValue():
 		return Value{link: first.link.asDerived()}
 	case first.carries() && strings.HasSuffix(name, "Config") && (strings.HasPrefix(name, "read") || strings.HasPrefix(name, "parse")) && !first.link.isRoot():

@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"strings"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"observe/collectors/javascript/syntax"
@@ -53,4 +55,17 @@ func (f *frame) spread(v, from Value) Value {
 		v.parts.fields = append(v.parts.fields, from.fields()...)
 	}
 	return v
+}
+
+// mergedWithDefault records `mergeLists(key, other, DEFAULT_LIST)`, where that list is all there is while the keys are unset.
+func (f *frame) mergedWithDefault(callee string, arguments []Value) {
+	if len(arguments) < 2 || !strings.HasPrefix(callee, "merge") {
+		return
+	}
+	last := arguments[len(arguments)-1]
+	for _, key := range arguments {
+		if key.has(unset) && last.kind == list && last.isNamedDefault() {
+			f.record(key.link, last, fact.FormFallback)
+		}
+	}
 }

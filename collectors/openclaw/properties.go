@@ -224,6 +224,9 @@ func (p *properties) findReaders() {
 				found = append(found, read)
 			}
 		})
+		if resolved := d.ResolvedNames(); len(names) == 0 && slices.ContainsFunc(resolved, isWanted) {
+			found = append(found, property{name: resolved[slices.IndexFunc(resolved, isWanted)]})
+		}
 		if found != nil {
 			p.read[d] = found
 		}

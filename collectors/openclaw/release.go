@@ -176,6 +176,7 @@ func (r *release) addDefaults(d *fact.Defaults, withRules bool) error {
 	inCode, second := slices.Concat(read, stated), r.program.Fork()
 	beside.Go(func() { explicit = searcher.explicitInCode(inCode) })
 	read = append(read, properties.defaults(read, found.Handoffs, r.program, second)...)
+	read = append(read, r.sharedByChannels(read)...)
 	read = withoutInstallers(append(read, r.looseConstants(constants, read, stated)...))
 	beside.Wait()
 

@@ -1,0 +1,37 @@
+package openclaw
+
+import "testing"
+
+func TestAChannelHasTheDefaultThatTheCoreGivesTheOthers(t *testing.T) {
+	const channel = "object({ queue: object({ size: number(), pause: number(), tries: number() }) })"
+	d := readExtended(t, "channels: object({ post: "+channel+", wire: "+channel+", flag: "+channel+", absent: "+channel+" })", map[string]string{
+		"dist/queue.js": `export function sizeOf(entry) { return entry?.queue?.size ?? 7 }
+			export function pauseOf(entry, usual = 2) { return entry?.queue?.pause ?? usual }
+			export function triesOf(entry) { return entry?.queue?.tries ?? 4 }`,
+		"dist/extensions/post/index.js": `import { sizeOf, pauseOf, triesOf } from "../../queue.js";
+			function send(cfg) { return [sizeOf(cfg.channels.post), pauseOf(cfg.channels.post), triesOf(cfg.channels.post)] }`,
+		"dist/extensions/wire/index.js": `import { sizeOf, pauseOf } from "../../queue.js";
+			function tap(cfg) { return [sizeOf(cfg.channels.wire), pauseOf(cfg.channels.wire, 9)] }`,
+		"dist/extensions/flag/index.js": `function wave(cfg) { return cfg }`,
+	})
+	wantValues(t, d, "by_name", "by_name channels.flag.queue.size 7 src/queue.ts")
+}
+
+func TestAKeyIsFoundByTheNameOfItsResolver(t *testing.T) {
+	d := readExtended(t, "tank: object({ spareLitres: number(), rinseSeconds: number() }), taps: record(string(), object({ drip: object({ maxDrops: number() }) }))", map[string]string{
+		"dist/tank.js": `function resolveTankSpareLitres(value) { return typeof value === "number" ? value : 30 }
+			function resolveHoseRinseSeconds(value) { return value ?? 5 }
+			function limitDrip(tap) { return tap.drip?.maxDrops ?? 12 }`,
+	})
+	wantValues(t, d, "tank.", "by_name tank.spareLitres 30 src/tank.ts", "by_name taps.*.drip.maxDrops 12 src/tank.ts")
+}
+
+func TestKeysThatAreTriedInTurnOrMergedShareTheirDefault(t *testing.T) {
+	d := readExtended(t, "tank: object({ burstMs: number(), pauseMs: number(), roots: array(string()), moreRoots: array(string()) })", map[string]string{
+		"dist/tank.js": `const DEFAULT_PLACES = ["/cellar"];
+			function resolvePauseMs(cfg) { for (const ms of [cfg.tank?.burstMs, cfg.tank?.pauseMs]) if (ms !== void 0) return ms; return 40 }
+			function places(cfg) { return mergeLists(cfg.tank?.moreRoots, cfg.tank?.roots, DEFAULT_PLACES) }`,
+	})
+	wantValues(t, d, " tank.", "fallback tank.burstMs 40 src/tank.ts", `fallback tank.moreRoots ["/cellar"] src/tank.ts DEFAULT_PLACES`,
+		"fallback tank.pauseMs 40 src/tank.ts", `fallback tank.roots ["/cellar"] src/tank.ts DEFAULT_PLACES`)
+}
