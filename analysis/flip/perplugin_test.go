@@ -13,6 +13,12 @@ func TestAChangeForOnePluginHasNoPin(t *testing.T) {
 			`provider media.paint "well/b" extensions/well/a:; provider media.paint "mill/a" extensions/mill/a:`,
 			`media.paint "well/a">"well/b"`,
 		},
+		{
+			"one of a provider's several levels, beside one that only gains a level",
+			`provider think "low" extensions/well/a:; provider think "mid" extensions/well/a:; provider think "low" extensions/mill/a:`,
+			`provider think "mid" extensions/well/a:; provider think "low" extensions/mill/a:; provider think "high" extensions/mill/a:`,
+			`think "low">"mid"`,
+		},
 		{"a plugin's own value", `fallback wait 1 f; fallback wait 1 extensions/well/a:A`, `fallback wait 1 f; fallback wait 2 extensions/well/a:B; fallback wait 1 extensions/mill/a:A`, `wait 1>2`},
 	} {
 		old, new := invented(test.old), invented(test.new)
@@ -40,6 +46,14 @@ func TestTheCoresHelperCastsNoDoubtOnAPluginsOwnKey(t *testing.T) {
 	new := invented(`fallback channels.well.mode "slow" extensions/well/a:A; fallback channels.well.mode "slow" helper`)
 	old.Values, new.Values = withPlugins(old.Values), withPlugins(new.Values)
 	if d := Diff(old, new, Context{}); summary(d) != `channels.well.mode "off">"slow"` || !d.Changes[0].Important() {
+		t.Errorf("got %+v", d.Changes)
+	}
+}
+
+func TestAChangeInTheCoresProfileNamesItsModels(t *testing.T) {
+	old, new := invented(`provider think "high" a`), invented(`provider think "low" a`)
+	old.Values[0].In, new.Values[0].In = "ACME_2_THINKING_PROFILE", "ACME_2_THINKING_PROFILE"
+	if d := Diff(old, new, Context{}); len(d.Changes) != 1 || d.Changes[0].OnlyWith != "acme 2" || d.Changes[0].Keep != nil {
 		t.Errorf("got %+v", d.Changes)
 	}
 }

@@ -92,3 +92,22 @@ func (r *release) valueIn(d *javascript.Declaration, pattern *regexp.Regexp) any
 	decoded, _ := r.program.Value(d.Uses[i]).Decoded()
 	return decoded
 }
+
+// thinkingLevels returns the levels at which the models of a thinking profile think unless they are told to, one reading for each.
+func (r *release) thinkingLevels() (found []fact.Default) {
+	k := r.keys.Find("agents.defaults.thinkingDefault")
+	if k == nil {
+		return nil
+	}
+	statement, chosen := regexp.MustCompile(`\bdefaultLevel\s*[:=][^;,}]*`), regexp.MustCompile("(?:[:?]|Level\\s*=)\\s*[\"'`](\\w+)")
+	for _, d := range r.where(func(d *javascript.Declaration) bool {
+		return strings.HasSuffix(d.Name, "ThinkingProfile") || strings.HasSuffix(d.Name, "_THINKING_PROFILE")
+	}) {
+		for _, level := range chosen.FindAllStringSubmatch(strings.Join(statement.FindAllString(d.Text, -1), ";"), -1) {
+			if k.Accepts(level[1]) {
+				found = append(found, fact.Default{Key: k.Path, Path: d.File, Plugin: r.owners[d.Number], In: d.Name, Form: fact.FormProvider, Value: encode(level[1])})
+			}
+		}
+	}
+	return found
+}

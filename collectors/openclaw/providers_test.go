@@ -38,3 +38,19 @@ func TestAProviderHasItsOwnVoiceAndEmbeddingModel(t *testing.T) {
 	wantValues(t, d, "provider ",
 		`provider memory.search.model "deep-3" extensions/well/index.ts`, `provider tts.providers.well.voice "echo" extensions/well/index.ts`)
 }
+
+func TestAThinkingProfileHasTheLevelsThatItChoosesAmong(t *testing.T) {
+	files := inventedPackage()
+	files["dist/schema-A1.mjs"] = strings.Replace(files["dist/schema-A1.mjs"], "agents: object({",
+		`agents: object({ defaults: object({ thinkingDefault: _enum(["off", "low", "high"]) }),`, 1)
+	files["dist/extensions/well/index.js"] = `function resolveWellThinkingProfile(model) {
+		const defaultLevel = model.levels.includes("off") ? "low" : model.mood === "off" ? "high" : void 0;
+		return { levels: ["off"], defaultLevel };
+	}`
+	d, err := ReadPackage(bytes.NewReader(pack(t, files)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantValues(t, d, "provider ",
+		`provider agents.defaults.thinkingDefault "low" extensions/well/index.ts`, `provider agents.defaults.thinkingDefault "high" extensions/well/index.ts`)
+}

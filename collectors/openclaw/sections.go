@@ -3,6 +3,7 @@ package openclaw
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"observe/collectors/javascript"
 	"observe/collectors/keytree"
@@ -51,7 +52,29 @@ func (s *sections) guess(name string, in *javascript.Declaration) []*keytree.Key
 		}
 		s.known[id] = keys
 	}
-	return keys
+	if name != "config" || id[1] != "" {
+		return keys
+	}
+	switch subject := s.subjectOf(in); {
+	case subject == nil:
+		return keys
+	case s.root.Open: // it would have every key too
+		return []*keytree.Key{subject}
+	default:
+		return append(slices.Clip(keys), subject)
+	}
+}
+
+// subjectOf returns the one section of the core's that a function is named for, as in startPump or resolvePumpConfig; nil if there is none.
+func (s *sections) subjectOf(d *javascript.Declaration) *keytree.Key {
+	name := strings.ToLower(strings.TrimSuffix(strings.TrimLeftFunc(d.Name, unicode.IsLower), "Config"))
+	named := slices.DeleteFunc(slices.Clone(s.byName[name]), func(k *keytree.Key) bool { return ownerOfKey(k.Path) != "" })
+	if top := s.root.Find(name); slices.Contains(named, top) {
+		return top
+	} else if len(named) == 1 {
+		return named[0]
+	}
+	return nil
 }
 
 // undeclared returns a plugin's own section, or its channel's, in a release whose schema does not have them.

@@ -35,3 +35,11 @@ func TestKeysThatAreTriedInTurnOrMergedShareTheirDefault(t *testing.T) {
 	wantValues(t, d, " tank.", "fallback tank.burstMs 40 src/tank.ts", `fallback tank.moreRoots ["/cellar"] src/tank.ts DEFAULT_PLACES`,
 		"fallback tank.pauseMs 40 src/tank.ts", `fallback tank.roots ["/cellar"] src/tank.ts DEFAULT_PLACES`)
 }
+
+func TestAConfigIsTheSectionThatItsFunctionIsNamedFor(t *testing.T) {
+	d := readExtended(t, "tank: object({ enabled: boolean() })", map[string]string{
+		"dist/tank.js": `function startTank(config) { if (config?.enabled !== true) return; fill() }
+			function startTankCar(config) { if (config?.enabled === false) return; drive() }`,
+	})
+	wantValues(t, d, "tank.enabled", "guard tank.enabled false src/tank.ts")
+}
