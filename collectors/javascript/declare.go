@@ -32,8 +32,8 @@ func (s *Splitter) declare(name []byte, keyword string, tokens span, isFunction 
 	text := s.source[s.tokens[tokens.from].start:s.tokens[tokens.to-1].end]
 	isClass := s.isWord(tokens.from, "class") || s.isWord(tokens.from+2, "class")
 	s.describe(&f.summary, tokens)
-	mayConvert := f.returns && f.size <= converterSize && !s.isWord(tokens.from, "async") // it may check or convert a key's value
-	if f.mentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || mayDescribeConfig(string(name), text)) {
+	mayConvert := f.returns && f.size <= converterSize || f.size <= resolverSize && bytes.HasPrefix(name, []byte("resolve")) // it may check or convert a key's value
+	if f.mentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || bytes.Contains(name, []byte("Action")) || mayDescribeConfig(string(name), text)) {
 		f.text = keep(&s.texts, keyword, text)
 	}
 	s.found = append(s.found, f)

@@ -9,8 +9,8 @@ func TestAnActionHasTheDefaultThatItsGateIsGiven(t *testing.T) {
 	d := readExtended(t, "channels: object({ post: object({ actions: object({ stamp: boolean(), shred: boolean(), fold: boolean() }) }) })", map[string]string{
 		"dist/gate.js": `function createActionGate(actions) { return (key, usual = true) => actions?.[key] ?? usual }`,
 		"dist/extensions/post/index.js": `function isShredderOn() { return isFeatureEnabled("fold") || isEnabled("fold") }
-		function handleAction(config, isActionEnabled) {
-			if (isActionEnabled("stamp") && isActionEnabled("unknown")) return config.gate(
+		async function handleAction(ctx, isActionEnabled) {
+			if (isActionEnabled("stamp") && isActionEnabled("unknown")) await ctx.gate(
 				"shred", /* it was isActionEnabled("fold") */
 				false,
 			);
