@@ -55,6 +55,8 @@ func (n newKeys) rank(c Change) (int, Direction) {
 		return 3, "" // what could not be forbidden was most likely allowed
 	case value == true, lastPart(c.Key) == "enabled":
 		return n.switchRank(c)
+	case c.Form == fact.FormGuard && (slices.Contains(neutralModes, value.(string)) || !n.notes.statesChange(c)):
+		return 0, "" // the code asks for the other choices, and for this one goes on as it always did
 	}
 	return n.modeRank(c, value.(string)), ""
 }

@@ -11,22 +11,34 @@ import (
 // A mode may have no fallback at all: the code asks whether it is each of the other choices, and else goes on as usual.
 
 // comparedWithChoice notes that code asks whether an unset key has one of its choices.
-// A guessed section may have had its defaults filled in, so it does not count.
+// A guessed section may have had its defaults filled in, so it counts only if it is the agents', which never has.
 func (f *frame) comparedWithChoice(key, literal Value) {
-	if f.search == nil || !key.has(unset) || !key.isNullish() || !key.link.rooted || key.link.ambiguous || literal.kind != text {
+	if f.search == nil || !key.has(unset) || !key.isNullish() || key.link.ambiguous || literal.kind != text {
 		return
 	}
 	for _, k := range key.link.keys {
-		if k.Types&^keytree.Boolean == 0 && slices.Contains(k.Choices, literal.text) {
+		if (key.link.rooted || strings.HasPrefix(k.Path, "agents.")) && k.Types&^keytree.Boolean == 0 && slices.Contains(k.Choices, literal.text) {
 			f.search.asked = append(f.search.asked, Reading{Key: k, Value: literal.text, Form: fact.FormGuard, Origin: *f.origin, In: f.declaration})
 		}
 	}
 }
 
-// lastChoices returns, for each key that has no other reading, the one choice for which the code never asks.
+// lastChoices returns, for each key that has no other reading, the one choice for which the code
+// never asks. A function that asks for both of two has a third way for the unset key, and does not count.
 func (s *search) lastChoices() []Reading {
-	left := map[*keytree.Key][]string{}
+	type use struct {
+		key *keytree.Key
+		in  *Declaration
+	}
+	askedIn := map[use][]any{}
 	for _, r := range s.asked {
+		if here := (use{r.Key, r.In}); !slices.Contains(askedIn[here], r.Value) {
+			askedIn[here] = append(askedIn[here], r.Value)
+		}
+	}
+	asked := slices.DeleteFunc(s.asked, func(r Reading) bool { return len(r.Key.Choices) == 2 && len(askedIn[use{r.Key, r.In}]) == 2 })
+	left := map[*keytree.Key][]string{}
+	for _, r := range asked {
 		if _, seen := left[r.Key]; !seen {
 			left[r.Key] = slices.Clone(r.Key.Choices)
 		}
@@ -38,7 +50,7 @@ func (s *search) lastChoices() []Reading {
 		}
 	}
 	var found []Reading
-	for _, r := range s.asked {
+	for _, r := range asked {
 		if len(left[r.Key]) == 1 {
 			r.Value = left[r.Key][0]
 			found = append(found, r)

@@ -104,6 +104,7 @@ func defaultCases() []struct{ name, body, want string } {
 		{"always started", `return createValve(cfg.pump?.valve ?? {})`, `valve=true section`},
 
 		{"every choice is asked for", `const m = cfg.pump?.mode; return [m === "fast", m === "slow"]`, ``},
+		{"one function asks for both choices", `return [cfg.pump?.mode === "fast", isEither(cfg.pump)]`, `mode="slow" guard`},
 		{"a table by another name", `return cfg.pump?.valve?.[opts.name] ?? VALVE[opts.other]`, ``},
 		{"a field that is left out of another object", `const s = cfg.pump?.seconds; return { wait: 6, ...{ inner: s ? { wait: s } : {} } }`, ``},
 		{"not config", `return response.pump.on === true`, ``},
@@ -126,6 +127,7 @@ func TestDefaults(t *testing.T) {
 		function flagOf(cfg, name) { return cfg.pump?.[name] }
 		function isOn(cfg, name) { return flagOf(cfg, name) === true }
 		function secondsFor(size) { if (size > 5) return 9; return 3 }
+		function isEither(pump) { return pump?.mode === "fast" || pump?.mode === "slow" }
 		function modeOf(raw) { if (!raw) return; if (raw === "quick" || raw === "fast") return "fast" }
 		function defaultMode(channel) { return "slow" }
 		const SIZES = new Map([["left", 4]]);
