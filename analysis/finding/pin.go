@@ -46,6 +46,7 @@ type Caveat string
 const (
 	Weakens  Caveat = "weakens"  // it undoes a change that tightens security
 	Switches Caveat = "switches" // its section may switch on a channel or a provider that the user does not have
+	Unsure   Caveat = "unsure"   // the key is new, and nothing shows that the old release behaved otherwise
 )
 
 // The obstacles that depend on the user's file.
@@ -99,9 +100,12 @@ func pinOf(p *snapshot.Project, key string, change flip.Change) Pin {
 	isIn := func(table string) bool {
 		return table != "" && flip.IsUnder(key, table) && !flip.IsUnder(key, table+".defaults")
 	}
-	if change.Direction == flip.Tightens {
+	switch {
+	case change.Direction == flip.Tightens:
 		pin.Optional = Weakens
-	} else if settings.Strict && !p.Install.SettingsRead && (isIn(vocabulary.Channels) || isIn(vocabulary.Providers)) {
+	case change.Old == nil && !change.Important() && change.ImportantIfSet == "":
+		pin.Optional = Unsure
+	case settings.Strict && !p.Install.SettingsRead && (isIn(vocabulary.Channels) || isIn(vocabulary.Providers)):
 		pin.Optional = Switches
 	}
 	return pin

@@ -1,6 +1,7 @@
 package finding_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -37,6 +38,16 @@ func TestPin(t *testing.T) {
 		f := finding.OfFlip(&snapshot.Project{Profile: c.profile}, flip.Flip{Change: change(c.key, 2, c.old)})
 		if got := prose.Plain(i18n.English, time.Time{}).Pin(f.Pin); got != c.want {
 			t.Errorf("%s = %s:\ngot  %s\nwant %s", c.key, c.old, got, c.want)
+		}
+	}
+}
+
+func TestALesserNewKeyIsNotSaidToHaveAnOldBehaviour(t *testing.T) {
+	for rank, want := range map[int]string{2: "To keep the old behaviour", 3: "may only name what has always happened"} {
+		c := flip.Change{Key: "pump.greeting", Rank: rank, New: []byte("true"), Keep: []byte("false")}
+		f := finding.OfFlip(&snapshot.Project{Profile: profile.OpenClaw}, flip.Flip{Change: c})
+		if action := prose.Plain(i18n.English, time.Time{}).Finding(f).Action; !strings.Contains(action, want) || f.Pin.InSnippet() != (rank == 2) {
+			t.Errorf("rank %d: got %q, %+v", rank, action, f.Pin)
 		}
 	}
 }

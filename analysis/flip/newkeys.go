@@ -161,7 +161,7 @@ func (n newKeys) change(d fact.Default) (c Change, acts bool) {
 	if c.Rank == 0 {
 		return c, false
 	}
-	c.Notes, c.Keep = n.notes.mention(c), n.keep(d)
+	c.Notes, c.Keep = n.notes.mention(c), n.keep(d, c.Important())
 	if slices.ContainsFunc(n.old.Undeclared, func(read string) bool { return IsUnder(c.Key, read) }) {
 		c.Rank, c.Keep = max(c.Rank, 3), nil // most likely only the schema has caught up with the code, and a pin would be the change
 	}
@@ -169,7 +169,8 @@ func (n newKeys) change(d fact.Default) (c Change, acts bool) {
 }
 
 // keep returns the value that undoes a new default, where only one can: the other side of a switch, or the mode that is off.
-func (n newKeys) keep(d fact.Default) json.RawMessage {
+// The other of two modes does so only if behaviour surely changed. Otherwise it is most likely the option for which the key was added.
+func (n newKeys) keep(d fact.Default, isSure bool) json.RawMessage {
 	if on, isBoolean := decode(d.Value).(bool); isBoolean {
 		return json.RawMessage(map[bool]string{true: "false", false: "true"}[on])
 	}
@@ -177,7 +178,7 @@ func (n newKeys) keep(d fact.Default) json.RawMessage {
 		_, isMode := decode(choice).(string)
 		return !isMode || equal(choice, d.Value)
 	})
-	if len(others) == 1 {
+	if len(others) == 1 && (isSure || isClosed(decode(others[0]))) {
 		return others[0]
 	}
 	// Off is the old behaviour only for a feature that is new as a whole.
