@@ -40,6 +40,9 @@ func likelyChange(o, n readings, trustsOld bool) (pair, bool) {
 
 // listChange compares a list that the code merges with the user's, in either release.
 func listChange(o, n readings) (pair, bool) {
+	if p, changed := changeAtOnePlace(o.of(fact.FormList), n.of(fact.FormList)); changed {
+		return p, true
+	}
 	p, changed := unanimousChange(o.of(fact.FormList, fact.FormFallback), n.of(fact.FormList, fact.FormFallback))
 	return p, changed && (p.old.Form == fact.FormList || p.new.Form == fact.FormList)
 }

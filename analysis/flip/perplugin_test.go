@@ -57,3 +57,11 @@ func TestAChangeInTheCoresProfileNamesItsModels(t *testing.T) {
 		t.Errorf("got %+v", d.Changes)
 	}
 }
+
+func TestOneOfAKeysListsChanges(t *testing.T) {
+	const same = `; list deny ["c"] ALWAYS`
+	d := Diff(invented(`list deny ["a"] AT_NIGHT`+same), invented(`list deny ["a","b"] AT_NIGHT`+same), Context{})
+	if len(d.Changes) != 1 || string(d.Changes[0].New) != `["a","b"]` || d.Changes[0].Keep != nil {
+		t.Errorf("got %+v", d.Changes)
+	}
+}

@@ -1,6 +1,7 @@
 package openclaw
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,22 +10,21 @@ import (
 	"observe/internal/fact"
 )
 
-// builtInLists ties a list such as DEFAULT_TOOL_DENY, which the core merges with the user's, to that key. The list must end with
-// the key's name, and each of the key's sections must be named by the list or by a function that uses it and reads the config.
+// builtInLists ties a list such as DEFAULT_TOOL_DENY, which the code merges with the user's or takes in its place, to that key.
 func (r *release) builtInLists(read []fact.Default) (found []fact.Default) {
+	lists := map[string][]*keytree.Key{} // by their owners
+	r.keys.Walk(func(k *keytree.Key) {
+		if k.Types == keytree.List && !k.IsPattern() {
+			lists[ownerOfKey(k.Path)] = append(lists[ownerOfKey(k.Path)], k)
+		}
+	})
 	for _, user := range r.where(func(d *javascript.Declaration) bool {
-		return d.MentionsConfig && r.roleOf(d) == gateway && r.owners[d.Number] == "" && slices.ContainsFunc(d.Uses, isDefaultConstant)
+		return d.HasCode && r.roleOf(d) == gateway && slices.ContainsFunc(d.Uses, mayBeList)
 	}) {
 		for _, used := range user.Uses {
-			constants := r.constantsIn(used)
-			if len(constants) != 1 || constants[0].Value[0] != '[' {
-				continue
-			}
-			list := constants[0]
-			k := r.listKey(wordsOf(user.Name + " " + list.Symbol))
-			givesIt := func(d fact.Default) bool { return d.Key == k.Path && givesValue(d) }
-			if k != nil && !slices.ContainsFunc(read, givesIt) && !slices.ContainsFunc(found, givesIt) {
-				list.Key, list.Form, list.In = k.Path, fact.FormList, user.Name
+			list, is := r.asList(used, user, lists[r.owners[used.Number]])
+			if is && !slices.ContainsFunc(read, func(d fact.Default) bool { return d.Key == list.Key && givesValue(d) }) &&
+				!slices.ContainsFunc(found, func(d fact.Default) bool { return d.Key == list.Key && d.Symbol == list.Symbol }) {
 				found = append(found, list)
 			}
 		}
@@ -32,16 +32,38 @@ func (r *release) builtInLists(read []fact.Default) (found []fact.Default) {
 	return found
 }
 
-// listKey returns the core's list that is named by the last word, and whose two or more sections are all among the words. The deepest wins.
-func (r *release) listKey(words []string) (found *keytree.Key) {
-	if len(words) == 0 {
-		return nil
+// asList reads a declaration as the built-in list of one of the keys.
+func (r *release) asList(d, user *javascript.Declaration, keys []*keytree.Key) (list fact.Default, is bool) {
+	if !mayBeList(d) {
+		return list, false
 	}
-	depth := 1
-	for _, k := range r.keysByName[words[len(words)-1]] {
-		sections := wordsOf(strings.TrimSuffix(k.Path, k.Name()))
-		if k.Types == keytree.List && ownerOfKey(k.Path) == "" && len(sections) > depth && hasWords(words, sections) {
-			found, depth = k, len(sections)
+	k := listKey(keys, d.Name, user)
+	if k == nil {
+		return list, false
+	}
+	decoded, whole := r.program.Value(d).Decoded()
+	_, is = decoded.([]any)
+	list = fact.Default{Key: k.Path, Path: d.File, Plugin: r.owners[d.Number], Symbol: d.Name, In: d.Name, Form: fact.FormList, Value: encode(decoded)}
+	return list, is && whole && isSetting(decoded)
+}
+
+func mayBeList(d *javascript.Declaration) bool {
+	return !d.HasCode && (isDefaultConstant(d) || strings.Contains(d.Name, "_DENY")) && strings.Contains(d.Text, "[")
+}
+
+// listKey returns the key that a constant spells, in three words or more; the longest wins. The
+// words of the key's sections may also be in the name of the constant's user, if that reads the config.
+func listKey(keys []*keytree.Key, constant string, user *javascript.Declaration) (found *keytree.Key) {
+	own := wordsOf(strings.ReplaceAll(constant, "LIST", ""))
+	around, most := own, 2
+	if user.MentionsConfig {
+		around = slices.Concat(own, wordsOf(user.Name))
+	}
+	for _, k := range keys {
+		_, rest, _ := strings.Cut(k.Path, "."+ownerOfKey(k.Path)+".")
+		rest = cmp.Or(rest, k.Path)
+		if words := wordsOf(rest); len(words) > most && hasWords(own, wordsOf(k.Name())) && hasWords(around, words) {
+			found, most = k, len(words)
 		}
 	}
 	return found

@@ -25,6 +25,8 @@ type plugin struct {
 	FormerIDs []string `json:"legacyPluginIds"`
 	// ChannelConfigs holds each channel's schema and uiHints.
 	ChannelConfigs map[string]any `json:"channelConfigs"`
+	// Catalog says, under "providers", where each is reached and how.
+	Catalog any `json:"modelCatalog"`
 	// Understanding says, by provider, how it reads media.
 	Understanding map[string]any `json:"mediaUnderstandingProviderMetadata"`
 

@@ -69,7 +69,7 @@ func (r *release) providerDefaults() (found []fact.Default) {
 				add(pluginFolder(p.file), p.file, fieldOf(fieldOf(p.Understanding[p.ID], outer), inner))
 			}
 		}
-		field := regexp.MustCompile(strings.Replace(s.field, ".", `\s*:\s*\{[^{}]*?\b`, 1) + "\\s*:\\s*(?:[\"'`]([^\"'`$]+)[\"'`]|(\\w+)[\\w$]*)\\s*[,}]")
+		field := fieldPattern(s.field)
 		for _, d := range providers {
 			if strings.Contains(d.Name, s.job+"Provider") || strings.Contains(d.Name, s.job+"GenerationProvider") {
 				add(r.owners[d.Number], d.File, r.valueIn(d, field))
@@ -77,6 +77,11 @@ func (r *release) providerDefaults() (found []fact.Default) {
 		}
 	}
 	return found
+}
+
+// fieldPattern matches a field, which may be within one other, as valueIn needs it.
+func fieldPattern(field string) *regexp.Regexp {
+	return regexp.MustCompile(strings.Replace(field, ".", `\s*:\s*\{[^{}]*?\b`, 1) + "\\s*:\\s*(?:[\"'`]([^\"'`$]+)[\"'`]|(\\w+)[\\w$]*)\\s*[,}]")
 }
 
 // valueIn returns the value that a pattern finds in a declaration: a string in its first group, or a constant's name in its second.

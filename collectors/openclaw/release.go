@@ -155,7 +155,7 @@ func (r *release) addDefaults(d *fact.Defaults, withRules bool) error {
 	beside.Go(func() { found = searcher.program.Defaults(entries) })
 	javascript.ParseAhead(readers)
 	fields, properties := r.channelFields(), r.newProperties(stated)
-	spelled, ofEntries := r.spelledConstants(d.Keys), slices.Concat(r.providerDefaults(), r.thinkingLevels(), r.builtInEntries(), r.tablesByName(constants))
+	spelled, ofEntries := r.spelledConstants(d.Keys), slices.Concat(r.providerDefaults(), r.providerEndpoints(), r.thinkingLevels(), r.builtInEntries(), r.tablesByName(constants))
 	actions, undeclared := r.actionDefaults()
 	if d.Renames = r.renames(); withRules {
 		d.Settings = r.settingsRules()
