@@ -142,7 +142,7 @@ func (p pair) change(keys keyChanges, choices []json.RawMessage) Change {
 	case p.old.Form == fact.FormConditional, p.onlyWith != "":
 		change.NoKeep = OldWasComputed
 	case string(p.old.Value) == "null" && !isTable(p.old.Form): // in code it stands for "no value"
-	case len(choices) > 0 && !slices.ContainsFunc(choices, func(choice json.RawMessage) bool { return equal(choice, p.old.Value) }):
+	case len(choices) > 0 && !hasValue(choices, p.old.Value):
 		change.NoKeep = ValueRefused
 	default:
 		change.Keep = withVendor(p.old)

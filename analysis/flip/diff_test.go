@@ -325,3 +325,15 @@ func TestAnotherNameForOneModeIsNotImportant(t *testing.T) {
 		}
 	}
 }
+
+func TestTheChoiceThatIsNotAskedForMayOnlyHaveAnotherName(t *testing.T) {
+	for choices, want := range map[string]string{`["calm","fast"]`: ``, `["calm","slow"]`: `k "slow">"calm"`} {
+		after := invented(`guard k "calm" f`)
+		if err := json.Unmarshal([]byte(`{"k":`+choices+`}`), &after.Choices); err != nil {
+			t.Fatal(err)
+		}
+		if got := summary(Diff(invented(`fallback k "slow" f`), after, Context{})); got != want {
+			t.Errorf("with the choices %s, got %q", choices, got)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package flip
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed [
 			trustsOld := len(o.of(fact.FormManual, fact.FormHelp)) > 0 && (len(old.Choices[o[0].Key]) == 1 || isUnread(old.Values, key))
 			p, changed = likelyChange(o, n, trustsOld)
 		}
-		changed = changed && !p.meansTheSame()
+		changed = changed && !p.meansTheSame() && !p.isRenamedChoice(new.Choices[key])
 		if changed && p.isInOtherTerms() {
 			computed = append(computed, fact.NewGap(key, fact.DefaultReplaces.With(string(p.new.Value), p.old.Key, string(p.old.Value))))
 		} else if changed {
@@ -216,6 +217,16 @@ func (p pair) differs() bool {
 func (p pair) meansTheSame() bool {
 	before, after := decode(p.old.Value), decode(p.new.Value)
 	return !isTable(p.new.Form) && (isLoopback(before) && isLoopback(after) || isClosed(before) && before != nil && after == false)
+}
+
+// isRenamedChoice reports whether the new value is merely the mode that the code does not ask for, and the old one is no choice any more.
+func (p pair) isRenamedChoice(choices []json.RawMessage) bool {
+	_, isMode := decode(p.new.Value).(string)
+	return isMode && p.new.Form == fact.FormGuard && len(choices) > 0 && !hasValue(choices, p.old.Value)
+}
+
+func hasValue(values []json.RawMessage, value json.RawMessage) bool {
+	return slices.ContainsFunc(values, func(other json.RawMessage) bool { return equal(other, value) })
 }
 
 // isInOtherTerms reports whether a table's key got a name with another last word, as from hours
