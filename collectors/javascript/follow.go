@@ -50,7 +50,7 @@ func (f *frame) call(fn *function, arguments []Value) Value {
 // isWorthFollowing reports whether a call may give a key a default, or work one out. The surer that is, the larger the function may be.
 func (f *frame) isWorthFollowing(d *Declaration, arguments []Value, hasSection bool) bool {
 	hasLiteral := slices.ContainsFunc(arguments, func(v Value) bool { return v.isScalar() || v.kind == list })
-	allKnown := !slices.ContainsFunc(arguments, func(v Value) bool { return v.kind == unknown })
+	allKnown := !slices.ContainsFunc(arguments, func(v Value) bool { return v.kind == unknown || f.search != nil && v.tellsNothing() })
 	switch {
 	case d.size > resolverSize:
 		return false
@@ -84,6 +84,11 @@ func (f *frame) follow(d *Declaration, arguments []Value) Value {
 		f.calls[id] = result
 	}
 	return result
+}
+
+// tellsNothing reports whether v is a function or an object of unknown values, from which a callee can work out no default.
+func (v Value) tellsNothing() bool {
+	return v.kind == callable || v.kind == object && !v.isBlank() && !slices.ContainsFunc(v.fields(), func(f field) bool { return !f.value.isOpaque() })
 }
 
 // holdsRoot reports whether v is, or has as a field, the whole config.
