@@ -187,7 +187,7 @@ func labelledChanges(t *testing.T) {
 			t.Logf("missed %s between %s and %s", r["key"], r["from"], r["to"])
 		}
 	}
-	for part, least := range map[string]int{"tuned": 174} {
+	for part, least := range map[string]int{"tuned": 210, "held_out": 18} {
 		if found[part] < least {
 			t.Errorf("found %d of the %s changes, and it used to be %d", found[part], part, least)
 		}
