@@ -33,6 +33,7 @@ func (s *Splitter) declare(name []byte, keyword string, tokens span, isFunction 
 	isClass := s.isWord(tokens.from, "class") || s.isWord(tokens.from+2, "class")
 	s.describe(&f.summary, tokens)
 	mayConvert := f.returns && f.size <= converterSize || f.size <= resolverSize && bytes.HasPrefix(name, []byte("resolve")) // it may check or convert a key's value
+	// A function that is named for an action may say whether that is allowed by default.
 	if f.mentionsConfig || bytes.Contains(text, []byte("DEFAULT")) || !isFunction && !isClass && (s.keepsAssets || !s.isAsset(name, tokens)) || isFunction && (mayConvert || bytes.Contains(name, []byte("Action")) || mayDescribeConfig(string(name), text)) {
 		f.text = keep(&s.texts, keyword, text)
 	}

@@ -15,6 +15,15 @@ function dig(api) {
 	node_fs.mkdirSync(api.require_limits.DEFAULT_WIDTH);
 	return [(0, require_limits.orElse)(api.pluginConfig.depth, require_limits.DEFAULT_DEPTH), api.pluginConfig.width ?? require_limits.DEFAULT_WIDTH];
 }`,
+		"among code that only looks like imports and exports": `const limits = require("./limits.cjs"), fs = require("node:fs");
+if (process.platform !== "linux") return;
+// exports.count = 0 resets it
+exports.VERSION = 3; exports.ready = true; exports.later = () => require(...names);
+fs.chmodSync("see fs.1", 0755);
+function dig(api) {
+	const title = api.name.slice(0, limits.DEFAULT_WIDTH), most = pick(0, limits.DEFAULT_DEPTH)(api?.limits.x);
+	return [(0, limits.orElse)(api.pluginConfig.depth, limits.DEFAULT_DEPTH), api.pluginConfig.width ?? limits.DEFAULT_WIDTH];
+}`,
 		"dense": "const fs=require(`node:fs`),limits=require(`./limits.cjs`);" +
 			"function dig(api){return[(0,limits.orElse)(api.pluginConfig.depth,limits.DEFAULT_DEPTH),api.pluginConfig.width??limits.DEFAULT_WIDTH]}",
 	} {

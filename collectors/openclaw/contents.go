@@ -132,8 +132,8 @@ func (f *sourceFile) parse(splitter *javascript.Splitter) {
 var byteOrderMark = []byte("\ufeff")
 
 func (f *sourceFile) index(splitter *javascript.Splitter) (*javascript.Module, error) {
-	if path.Ext(f.name) == ".cjs" {
-		f.text = javascript.FromCommonJS(f.text)
+	if path.Ext(f.name) == ".cjs" { // it is not checked in full, as it may hold what a module may not, such as a return at the top
+		return splitter.Module(f.name, sourceOf(f.name), javascript.FromCommonJS(f.text), false)
 	}
 	if !isPluginSource(f.name) {
 		return splitter.Module(f.name, sourceOf(f.name), f.text, f.thorough)
