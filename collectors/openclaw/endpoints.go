@@ -23,9 +23,10 @@ func (r *release) providerEndpoints() (found []fact.Default) {
 		return strings.HasPrefix(d.Name, "build") && strings.HasSuffix(d.Name, "Provider") && strings.Contains(d.Text, "models:")
 	})
 	for _, field := range []string{"api", "baseUrl"} {
-		key, pattern, known := "models.providers.*."+field, fieldPattern(field), map[string]bool{}
+		pattern, known := fieldPattern(field), map[string]bool{}
 		add := func(id, file string, value any) {
-			if text, _ := value.(string); text != "" && !known[id] && r.keys.Find(key) != nil {
+			key := "models.providers." + id + "." + field
+			if text, _ := value.(string); text != "" && !known[id] && r.keys.Match(key) != nil {
 				known[id], found = true, append(found, fact.Default{Key: key, Path: file, Plugin: id, In: field, Form: fact.FormProvider, Value: encode(text)})
 			}
 		}

@@ -109,12 +109,12 @@ func rows(t *testing.T, name string) []row {
 	return found
 }
 
-// reported returns what a comparison says of a row's key, or of the switch that the key is short for.
+// reported returns what a comparison says of a row's key, of the switch that the key is short for, or of one provider's entry for it.
 func (r row) reported(t *testing.T) (flip.Change, bool) {
 	t.Helper()
 	d := compareVersions(t, r["from"], r["to"])
 	for _, c := range slices.Concat(d.Changes, d.NewDefaults) {
-		if c.Key == r["key"] || c.Key == r["key"]+".enabled" {
+		if c.Key == r["key"] || c.Key == r["key"]+".enabled" || c.Key == strings.Replace(r["key"], "*", c.OnlyWith, 1) {
 			return c, true
 		}
 	}

@@ -18,6 +18,9 @@ func (w Writer) wordDefault(f finding.Finding) Wording {
 	if edits := w.listEdits(d.Old, d.New); edits != "" {
 		said.Text, said.Old, said.New = said.Key+": "+edits, "", ""
 	}
+	if d.OnlyWith != "" { // without that, the line would be wrong for everyone else
+		said.Text, said.Old, said.New = w.say("only_with.text", i18n.With{"Text": said.Text, "Name": w.Text(d.OnlyWith)}), "", ""
+	}
 	for _, remark := range []struct {
 		applies  bool
 		id, name string
@@ -25,7 +28,6 @@ func (w Writer) wordDefault(f finding.Finding) Wording {
 		{f.SetByUser, "set", ""},
 		{!f.AffectsMe && !f.SetByUser, "unused", ""},
 		{d.Direction != "", string(d.Direction), ""},
-		{d.OnlyWith != "", "only_with", d.OnlyWith},
 		{d.NoKey, "no_key", ""},
 		{d.Retired, "retired", ""},
 		{d.Form == fact.FormTemplate, "template", ""},

@@ -95,3 +95,13 @@ func TestAnAcceptedBreakingChangeIsNotCountedAmongThoseOfOthers(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAChangeForOneProviderNamesItInItsFirstLine(t *testing.T) {
+	change := flip.Change{Key: "paint", Old: []byte(`"a"`), New: []byte(`"b"`), OnlyWith: "well"}
+	for _, language := range []i18n.Language{i18n.English, i18n.Korean} {
+		said := prose.Plain(language, time.Time{}).Finding(finding.Finding{Kind: finding.KindDefault, MaskedKey: "paint", Default: &finding.Default{Change: change}})
+		if !strings.HasPrefix(said.Text, "paint: a → b") || !strings.Contains(said.Text, "well") || said.New != "" {
+			t.Errorf("%s: got %+v", language, said)
+		}
+	}
+}
