@@ -43,7 +43,7 @@ func TestPin(t *testing.T) {
 }
 
 func TestALesserNewKeyIsNotSaidToHaveAnOldBehaviour(t *testing.T) {
-	for rank, want := range map[int]string{2: "To keep the old behaviour", 3: "may only name what has always happened"} {
+	for rank, want := range map[int]string{2: "To keep the old behaviour", 3: "may be no change"} {
 		c := flip.Change{Key: "pump.greeting", Rank: rank, New: []byte("true"), Keep: []byte("false")}
 		f := finding.OfFlip(&snapshot.Project{Profile: profile.OpenClaw}, flip.Flip{Change: c})
 		if action := prose.Plain(i18n.English, time.Time{}).Finding(f).Action; !strings.Contains(action, want) || f.Pin.InSnippet() != (rank == 2) {

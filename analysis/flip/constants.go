@@ -89,7 +89,7 @@ func isSpecific(symbol string) bool {
 }
 
 // keyOfOneSide returns the key that a changed constant is the default of in
-// one release, while the other release has no default for that key.
+// one release, while the other release has no other default for that key.
 func keyOfOneSide(p pair, old, new fact.Defaults, keys keyChanges) string {
 	if key := keyFedBy(p.new, new); key != "" {
 		if !slices.ContainsFunc(old.Values, func(d fact.Default) bool {
@@ -99,7 +99,7 @@ func keyOfOneSide(p pair, old, new fact.Defaults, keys keyChanges) string {
 		}
 	}
 	if key := keys.newName(keyFedBy(p.old, old)); key != "" {
-		if _, known := ValueOf(new, key); !known {
+		if value, known := ValueOf(new, key); !known || equal(value, p.new.Value) {
 			return key
 		}
 	}

@@ -2,6 +2,7 @@ package flip
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +56,7 @@ func TestDiffPairsValues(t *testing.T) {
 		{"template apart", `table k 1; template k 5`, `table k 1; template k 6`, `k 5>6`},
 		{"template is no runtime default", `template k 5`, `table k 1`, ``},
 		{"function moved", `comparison k false f`, `guard k true g`, `k false>true`},
+		{"a constant whose key is now tied by name", `fallback k 1 a:DEFAULT_ROPE; constant - 1 a:DEFAULT_ROPE`, `by_name k 2 g; constant - 2 a:DEFAULT_ROPE`, `k 1>2`},
 		{"stale reader", `fallback k 1 f; fallback k 1 g`, `fallback k 2 f; fallback k 1 g`, `k 1>2`},
 		{"new reader disagrees", `fallback k 1 f`, `fallback k 1 f; fallback k 2 g`, ``},
 		{"a guard is left beside a new fallback", `fallback k 1 f; guard k 1 g`, `fallback k 2 h; guard k 1 g`, `k 1>2`},
@@ -327,13 +329,17 @@ func TestAnotherNameForOneModeIsNotImportant(t *testing.T) {
 }
 
 func TestTheChoiceThatIsNotAskedForMayOnlyHaveAnotherName(t *testing.T) {
-	for choices, want := range map[string]string{`["calm","fast"]`: ``, `["calm","slow"]`: `k "slow">"calm"`} {
-		after := invented(`guard k "calm" f`)
-		if err := json.Unmarshal([]byte(`{"k":`+choices+`}`), &after.Choices); err != nil {
+	for _, test := range []struct{ before, after, want string }{
+		{`["slow","fast"]`, `["calm","fast"]`, ``},
+		{`["slow","fast"]`, `["calm","slow"]`, `k "slow">"calm"`},
+		{`["slow","calm","fast"]`, `["calm","fast"]`, `k "slow">"calm"`},
+	} {
+		before, after := invented(`fallback k "slow" f`), invented(`guard k "calm" f`)
+		if err := errors.Join(json.Unmarshal([]byte(`{"k":`+test.before+`}`), &before.Choices), json.Unmarshal([]byte(`{"k":`+test.after+`}`), &after.Choices)); err != nil {
 			t.Fatal(err)
 		}
-		if got := summary(Diff(invented(`fallback k "slow" f`), after, Context{})); got != want {
-			t.Errorf("with the choices %s, got %q", choices, got)
+		if got := summary(Diff(before, after, Context{})); got != test.want {
+			t.Errorf("%v: got %q", test, got)
 		}
 	}
 }

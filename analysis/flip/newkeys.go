@@ -113,7 +113,8 @@ func (n newKeys) gainsDefault(d fact.Default) bool {
 	return isNewConstant || n.notes.names(d.Key) && !n.wasConstant(d)
 }
 
-// wasMoved reports whether a key that is gone had the same value and much the same name, though no migration says so.
+// wasMoved reports whether a key that is gone had much the same name, though no migration says so.
+// It must have had the same value or, if its default was not seen, have stood in a section above the new key.
 func (n newKeys) wasMoved(d fact.Default) bool {
 	if slices.Contains(n.old.Keys, parent(d.Key)) && n.before[parent(d.Key)].count(d.Value) > 0 {
 		return true // a plain value has become a section
@@ -124,7 +125,9 @@ func (n newKeys) wasMoved(d fact.Default) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(n.keys.removed, func(key string) bool {
+		return n.before[key] == nil && IsUnder(d.Key, parent(key)) && endsAlike(key, d.Key)
+	})
 }
 
 // endsAlike reports whether a key's last part has several words, which all stand at the end of another key: dmPolicy and dm.policy.

@@ -136,3 +136,14 @@ func TestAKeyThatTheOldCodeReadIsMinorAndHasNoPinWhenItEntersTheSchema(t *testin
 		t.Errorf("got %q, and %q once the old code reads it", before, after)
 	}
 }
+
+func TestAKeyWhoseOldDefaultWasNotSeenMayHaveMoved(t *testing.T) {
+	const key = "channels.mail.net.dangerouslyTrustNames"
+	for former, want := range map[string]string{"channels.mail.trustNames": "", "channels.mail.greeting": "3 " + key + " true"} {
+		old, new := invented(`table channels.mail.size 1`), invented(`table channels.mail.size 1; table `+key+` false`)
+		old.Keys, new.Keys = []string{former, "channels.mail.size"}, []string{key, "channels.mail.size"}
+		if got := ranked(Diff(old, new, Context{Vocabulary: vocabulary}).NewDefaults); got != want {
+			t.Errorf("after %s: got %q, want %q", former, got, want)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func pairKeys(old, new fact.Defaults, keys keyChanges) (pairs []pair, computed [
 			trustsOld := len(o.of(fact.FormManual, fact.FormHelp)) > 0 && (len(old.Choices[o[0].Key]) == 1 || isUnread(old.Values, key))
 			p, changed = likelyChange(o, n, trustsOld)
 		}
-		changed = changed && !p.meansTheSame() && !p.isRenamedChoice(new.Choices[key])
+		changed = changed && !p.meansTheSame() && !p.isRenamedChoice(old.Choices[o[0].Key], new.Choices[key])
 		if changed && p.isInOtherTerms() {
 			computed = append(computed, fact.NewGap(key, fact.DefaultReplaces.With(string(p.new.Value), p.old.Key, string(p.old.Value))))
 		} else if changed {
@@ -219,10 +219,10 @@ func (p pair) meansTheSame() bool {
 	return !isTable(p.new.Form) && (isLoopback(before) && isLoopback(after) || isClosed(before) && before != nil && after == false)
 }
 
-// isRenamedChoice reports whether the new value is merely the mode that the code does not ask for, and the old one is no choice any more.
-func (p pair) isRenamedChoice(choices []json.RawMessage) bool {
+// isRenamedChoice reports whether the new value is merely the mode that the code does not ask for, and has taken the old one's place among the choices.
+func (p pair) isRenamedChoice(before, after []json.RawMessage) bool {
 	_, isMode := decode(p.new.Value).(string)
-	return isMode && p.new.Form == fact.FormGuard && len(choices) > 0 && !hasValue(choices, p.old.Value)
+	return isMode && p.new.Form == fact.FormGuard && len(after) > 0 && !hasValue(after, p.old.Value) && !hasValue(before, p.new.Value)
 }
 
 func hasValue(values []json.RawMessage, value json.RawMessage) bool {
