@@ -155,7 +155,7 @@ func (r *run) observe(ctx context.Context) (judged, error) {
 	if err != nil {
 		return judged{}, err
 	}
-	memory, err := r.recall(ctx, before.memory, before.told)
+	memory, err := r.recall(ctx, before)
 	if err != nil {
 		return judged{}, err
 	}
