@@ -295,7 +295,8 @@ func (p *properties) bestMatch(read property, words []string, owner string) matc
 	if ownerOfKey(best.keys[0].Path) != owner && !servesChannels {
 		return match{} // nothing ties this code of the core's to a channel
 	}
-	if !best.isRare && !hasSection && (owner == "" || bestScore < 0) || best.keys[0].IsPattern() && !(best.isRare && (hasSection || best.isOwn)) {
+	isSure := best.isRare && (hasSection || best.isOwn) // as the key of a map's entries must be
+	if !best.isRare && !hasSection && (owner == "" || bestScore < 0) || best.keys[0].IsPattern() && !isSure {
 		return match{}
 	}
 	return best
