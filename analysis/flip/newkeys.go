@@ -165,6 +165,9 @@ func (n newKeys) change(d fact.Default) (c Change, acts bool) {
 		return c, false
 	}
 	c.Notes, c.Keep = n.notes.mention(c), n.keep(d, c.Important())
+	if c.Direction == Tightens && c.Keep != nil && !n.notes.namesWithDefault(c.Key) {
+		c.Direction, c.Keep = "", nil // the old release may have been just as strict, and a pin would then weaken it
+	}
 	if slices.ContainsFunc(n.old.Undeclared, func(read string) bool { return IsUnder(c.Key, read) }) {
 		c.Rank, c.Keep = max(c.Rank, 3), nil // most likely only the schema has caught up with the code, and a pin would be the change
 	}

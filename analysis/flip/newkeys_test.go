@@ -34,7 +34,9 @@ func TestNewKeysThatActOnAnInstall(t *testing.T) {
 		{"announced, and since undone", ``, `table pump.replies "loud"`, "- Replies are now quiet; `pump.replies: \"loud\"` restores them.", ""},
 		{"respelled", `table pump.enableAutoFill true`, `table pump.autoFillEnabled true`, "", ""},
 		{"a way to forbid", ``, `table shell.allowPipes true`, "- `shell.allowPipes` is now on by default.", "3 shell.allowPipes false"},
-		{"a way back", ``, `table pump.dangerouslyTrustNames false`, "", "3 pump.dangerouslyTrustNames true"},
+		{"a way back", ``, `table pump.dangerouslyTrustNames false`, "- Names are refused by default; set `dangerouslyTrustNames` to go on.", "3 pump.dangerouslyTrustNames true"},
+		{"a way out that may be new", ``, `table pump.dangerouslyTrustNames false`, "- Add `pump.dangerouslyTrustNames` for odd setups.", "3 pump.dangerouslyTrustNames"},
+		{"a way back for another channel", ``, `table channels.mail.dangerouslyTrustNames false`, "- Post: names are refused by default; see `dangerouslyTrustNames`.", "3 channels.mail.dangerouslyTrustNames"},
 		{"a name for an old constant", `constant - 9 a:MAX_ROWS`, `fallback pump.maxRows 9 a:MAX_ROWS`, "", ""},
 		{"moved without a word", `table tank.autoFill true`, `table pump.autoFill true`, "", ""},
 		{"read before it was declared", `guard pump.autoFill true f`, `table pump.autoFill true`, "", ""},
@@ -50,7 +52,7 @@ func TestNewKeysThatActOnAnInstall(t *testing.T) {
 		{"its resolver decides", ``, `fallback pump.replies "quiet" resolveReplies; fallback pump.replies "loud" f`, "", "3 pump.replies"},
 		{"an address", ``, `table pump.host "127.0.0.1"`, "", "3 pump.host"},
 		{"folders to keep to", ``, `table pump.fileRoots ["/a"]`, "", "3 pump.fileRoots"},
-		{"allowed until now", ``, `table pump.allowPrivateWells false`, "", "3 pump.allowPrivateWells true"},
+		{"allowed until now", ``, `table pump.allowPrivateWells false`, "- Block private wells by default (opt-in: `pump.allowPrivateWells`).", "3 pump.allowPrivateWells true"},
 		{"a list of the code's own", ``, `list pump.skip ["a"] f`, "", "3 pump.skip"},
 		{"read after a narrower key", `table pump.night.size 1`, `table pump.night.size 1; fallback pump.autoRun true f; fallback pump.night.autoRun true f`, "", "2 pump.night.autoRun false; 3 pump.autoRun"},
 		{"a wait of nothing", ``, `table pump.restMs 0`, "- Set the rest under `pump`; the default is none.", "3 pump.restMs"},
@@ -139,7 +141,7 @@ func TestAKeyThatTheOldCodeReadIsMinorAndHasNoPinWhenItEntersTheSchema(t *testin
 
 func TestAKeyWhoseOldDefaultWasNotSeenMayHaveMoved(t *testing.T) {
 	const key = "channels.mail.net.dangerouslyTrustNames"
-	for former, want := range map[string]string{"channels.mail.trustNames": "", "channels.mail.greeting": "3 " + key + " true"} {
+	for former, want := range map[string]string{"channels.mail.trustNames": "", "channels.mail.greeting": "3 " + key} {
 		old, new := invented(`table channels.mail.size 1`), invented(`table channels.mail.size 1; table `+key+` false`)
 		old.Keys, new.Keys = []string{former, "channels.mail.size"}, []string{key, "channels.mail.size"}
 		if got := ranked(Diff(old, new, Context{Vocabulary: vocabulary}).NewDefaults); got != want {

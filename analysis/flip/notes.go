@@ -115,6 +115,14 @@ func (n *notes) names(key string) bool {
 	})
 }
 
+// namesWithDefault reports whether a line says what happens by default, and has a key's last part and, for a channel's key, the channel.
+func (n *notes) namesWithDefault(key string) bool {
+	name := strings.ToLower(lastPart(key))
+	return slices.ContainsFunc(n.lines, func(line noteLine) bool {
+		return strings.Contains(line.lower, "by default") && strings.Contains(line.lower, name) && strings.Contains(line.lower, channelOf(key))
+	})
+}
+
 // offersAsOld reports whether a line gives a new key's default as the way back: a later release has undone what it announced.
 func (n *notes) offersAsOld(c Change) bool {
 	setting := strings.ToLower(lastTwoParts(c.Key) + ": " + string(c.New))
