@@ -80,6 +80,10 @@ func TestDirection(t *testing.T) {
 		tightens security.redact false true
 		loosens cors.origins ["a"] ["*"]
 		loosens exec.deny ["a","b"] ["a"]
+		loosens helper.sandbox "workspace-write" "danger-full-access"
+		tightens chat.autoJoin "always" "off"
+		- chat.joinGreeting false true
+		- search.remote.batch.enabled true false
 		- mail.execApprovals.enabled true false
 		- display.streaming false true`) {
 		cells := strings.Fields(line)

@@ -13,9 +13,9 @@ import (
 // The words of a key that say what is at stake, in any project.
 var (
 	accessWords = strings.Fields(`exec shell terminal sudo network ssrf private visibility allow allowed allowlist dangerously insecure unsafe
-		permission permissions access remote bind listen cors public anonymous cross dispatch evaluate telemetry share sharing pairing approve`)
+		permission permissions access bind listen cors public anonymous cross dispatch evaluate telemetry share sharing pairing approve`)
 	// ownAccessWords are about access only at the end of a key: further up, they name a whole section.
-	ownAccessWords = strings.Fields("tools policy hooks")
+	ownAccessWords = strings.Fields("tools policy hooks remote join")
 	spendingWords  = strings.Fields("cron triggers background autonomous")
 	deletionWords  = strings.Fields("delete prune retention purge cleanup maintenance disk expire")
 	// A guard widens access when it is turned off.
@@ -35,7 +35,9 @@ var (
 var (
 	closedModes = strings.Fields("off none never deny disabled false")
 	openModes   = strings.Fields("full all any open auto smart public lan allow yolo * unrestricted")
-	strictModes = strings.Fields("allowlist pairing manual ask on-miss pending strict loopback localhost sandbox self tree owner")
+	strictModes = strings.Fields("allowlist pairing manual ask on-miss pending strict loopback localhost sandbox self tree owner read-only")
+	// openWords make any mode an open one, as in "danger-full-access".
+	openWords = strings.Fields("danger dangerous unsafe full bypass")
 )
 
 // stake is what a key puts at stake, as its name and upstream's help text tell.
@@ -113,7 +115,7 @@ func strictness(value any, isGuard bool) int {
 	switch {
 	case mode == "deny":
 		return 3
-	case isClosed(value) && isGuard, value == true && !isGuard, slices.Contains(openModes, mode), notAnAddress == nil && address.IsUnspecified():
+	case isClosed(value) && isGuard, value == true && !isGuard, slices.Contains(openModes, mode), splitWords(mode).has(openWords), notAnAddress == nil && address.IsUnspecified():
 		return 0
 	case isClosed(value):
 		return 3
