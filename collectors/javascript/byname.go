@@ -41,6 +41,9 @@ func (f *frame) byName(property string) (Value, bool) {
 	if f.search == nil || f.search.named[property] == nil || f.declaration != f.search.entry && (f.callDepth != 1 || f.depth > 1) {
 		return Value{}, false
 	}
+	if v, isSet := f.given(f.search.named[property]); isSet {
+		return v, true
+	}
 	return f.assuming(Value{kind: undefined, link: &link{keys: f.search.named[property], scale: 1, readIn: f.declaration}}), true
 }
 

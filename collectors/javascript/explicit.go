@@ -34,10 +34,13 @@ func (f *frame) given(keys []*keytree.Key) (Value, bool) {
 // of its choices and each string that the function tests for. It returns those that come out as the default too,
 // and those that come out as they went in. It goes on from the search that Defaults has made.
 func (p *Program) TakenForDefault(d *Declaration, key *keytree.Key, byDefault string) (replaced, kept []string) {
-	if d.size > resolverSize { // it would take long, and such a one leaves the choice to a helper
+	fn := p.function(d)
+	if choosesBy(fn.code, key.Name()) { // the function may be handed the key's section, so the name must do
+		defer func(main *search) { p.search = main }(p.search)
+		p.search = &search{named: map[string][]*keytree.Key{key.Name(): {key}}, entry: d}
+	} else if d.size > resolverSize { // it would take long, and such a one leaves the choice to a helper
 		return nil, nil
 	}
-	fn := p.function(d)
 	unsetOutcomes := p.outcomes(fn, nil)
 	if !slices.Contains(slices.Collect(maps.Values(unsetOutcomes)), byDefault) {
 		return nil, nil
@@ -76,6 +79,19 @@ func (p *Program) TakenForDefault(d *Declaration, key *keytree.Key, byDefault st
 		}
 	}
 	return replaced, kept
+}
+
+// choosesBy reports whether code has a choice such as `rawMode === "auto" ? a : b`, on a value with a name.
+func choosesBy(code syntax.Node, name string) bool {
+	for e := range code.All() {
+		if e.Kind() != syntax.Conditional || !isEquality(e.First()) {
+			continue
+		}
+		if _, isString := stringIn(e.First().Second()); isString && strings.Contains(strings.ToLower(namesIn(e.First().First())), strings.ToLower(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 // place is a variable of a function by its number or, with -1, its result; field is a dotted path into that.

@@ -2,6 +2,7 @@ package openclaw
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -58,5 +59,22 @@ func TestWhatAWrittenValueMeans(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAValueThatALargeFunctionIgnores(t *testing.T) {
+	code := `
+const OpenClawSchema = strictObject({ pump: strictObject({ supplier: string().optional() }).optional() });
+const DEFAULT_SUPPLIER = "acme";
+function mergePump(cfg, general = cfg.pump, own) {
+	const rawSupplier = own?.supplier ?? general?.supplier;
+	const supplier = rawSupplier?.trim() === "any" ? DEFAULT_SUPPLIER : rawSupplier?.trim() || DEFAULT_SUPPLIER;
+	` + strings.Repeat("tighten(bolt);", 400) + `
+	return { supplier };
+}
+export { OpenClawSchema, mergePump };`
+	d, err := ReadFolder(fstest.MapFS{"package.json": {Data: []byte(`{"name": "openclaw"}`)}, "dist/pump.js": {Data: []byte(code)}})
+	if got := fmt.Sprintf("%s", d.Explicit["pump.supplier"]); err != nil || got != `[{"any" means "acme"}]` {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // Reader names this reader. Raise its number when the same release would give other facts.
-const Reader = "openclaw/4"
+const Reader = "openclaw/5"
 
 // The limits on a package, each several times what the largest release needs.
 const (
