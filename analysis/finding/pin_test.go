@@ -110,3 +110,35 @@ func TestHowAFeatureWorksDoesNotMatterOnceItIsPinnedOff(t *testing.T) {
 		}
 	}
 }
+
+func TestADefaultDoesNotReachAUserWhoHasSetItsStandIn(t *testing.T) {
+	narrow := change("pause.post", 2, "0")
+	narrow.Unless = []string{"pause.all"}
+	difference := flip.Difference{Changes: []flip.Change{narrow}, Renamed: []flip.Rename{{From: "rest", To: "pause"}}}
+	for set, want := range map[string]bool{"pause.all": false, "rest.all": false, "pause.wire": true} {
+		p := &snapshot.Project{Profile: profile.OpenClaw, Install: fact.Install{SetKeys: []string{set}}}
+		findings := finding.InDefaults(p, difference)
+		if findings[0].AffectsMe != want || (findings.Snippet(p, finding.Whole) != "") != want {
+			t.Errorf("with %s: got %+v", set, findings[0])
+		}
+	}
+}
+
+func TestAUserWithModelsOfTheirOwnIsNotPinnedToTheDefault(t *testing.T) {
+	model := flip.Change{Key: "agents.defaults.model.primary", Rank: 2, Old: []byte(`"one"`), New: []byte(`"two"`), Keep: []byte(`"acme/one"`)}
+	for _, c := range []struct {
+		models          string
+		affects, hasPin bool
+	}{
+		{"", true, true},
+		{"cellar/small", false, false},
+		{"cellar/one", false, false},
+		{"acme/one cellar/small", true, true},
+		{"acme/two cellar/small", true, false},
+	} {
+		p := &snapshot.Project{Profile: profile.OpenClaw, Install: fact.Install{Uses: fact.Uses{Models: strings.Fields(c.models)}}}
+		if got := finding.InDefaults(p, flip.Difference{Changes: []flip.Change{model}})[0]; got.AffectsMe != c.affects || got.Pin.Exists() != c.hasPin {
+			t.Errorf("with %q: got %+v", c.models, got)
+		}
+	}
+}

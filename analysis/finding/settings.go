@@ -1,11 +1,13 @@
 package finding
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"observe/analysis/flip"
 	"observe/analysis/snapshot"
+	"observe/internal/fact"
 )
 
 // HasSet reports whether the user's settings have a key.
@@ -51,6 +53,25 @@ func usersKey(p *snapshot.Project, key string) string {
 // A null or an empty table does that only where it is the pin.
 func isKeptAway(p *snapshot.Project, change flip.Change, renames []flip.Rename) bool {
 	return !change.NoKey && (HasSet(p, change.Key) || p.Install.Holds(usersKey(p, change.Key), change.Keep) || hasSetFormerName(p, change.Key, renames))
+}
+
+// hasSetStandIn reports whether they have a key whose value takes the place of the default.
+func hasSetStandIn(p *snapshot.Project, change flip.Change, renames []flip.Rename) bool {
+	return slices.ContainsFunc(change.Unless, func(key string) bool { return HasSet(p, key) || hasSetFormerName(p, key, renames) })
+}
+
+// runsOwnModel reports whether a change is of the main model, and the user has had one of their own in place of the old default.
+func runsOwnModel(p *snapshot.Project, change flip.Change) bool {
+	return slices.Contains(p.Profile.Vocabulary.PrimaryModels, change.Key) && change.Keep != nil && len(p.Install.Uses.Models) > 0 &&
+		!slices.ContainsFunc(p.Install.Uses.Models, func(model string) bool { return fact.IsValue(model, change.Keep) })
+}
+
+// definesModel reports whether the settings define a model. One that is named without its provider may be any provider's.
+func definesModel(p *snapshot.Project, name json.RawMessage) bool {
+	return slices.ContainsFunc(p.Install.Uses.Models, func(model string) bool {
+		_, id, _ := strings.Cut(model, "/")
+		return fact.IsValue(model, name) || fact.IsValue(id, name)
+	})
 }
 
 func reroot(key, from, to string) (string, bool) {

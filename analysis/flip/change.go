@@ -44,6 +44,8 @@ type Change struct {
 	ImportantIfSet string `json:"important_if_set,omitempty"`
 	// Needs is a switch, off unless it is set, without which the key does nothing.
 	Needs string `json:"needs,omitempty"`
+	// Unless are the keys that stand in for Key. Where one of them is set, neither default applies.
+	Unless []string `json:"unless,omitempty"`
 	// OnlyWith is the plugin, such as a provider, that alone gives the key these defaults.
 	OnlyWith  string    `json:"only_with,omitempty"`
 	Direction Direction `json:"direction,omitempty"`

@@ -55,6 +55,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		}
 		change.Rank = rank(change, stake, p.old.Vendor != p.new.Vendor, context.Vocabulary)
 		change.Needs = neededSwitch(change.Key, new, keys, context.Vocabulary)
+		change.Unless = p.unless(old, new, keys)
 		if p.doubtful || isLastResort(change.Help) && isLastResort(old.Help[p.old.Key]) {
 			change.Rank = max(change.Rank, 3)
 		}

@@ -50,6 +50,16 @@ func mergeInto(t *testing.T, g *realgateway.Gateway, snippet string) {
 	}
 }
 
+// modelOf asks a gateway for its main model.
+func modelOf(t *testing.T, g *realgateway.Gateway) string {
+	t.Helper()
+	said, err := g.Command("models", "status", "--plain").Output()
+	if err != nil || !strings.Contains(string(said), "/") {
+		t.Fatalf("%v\n%s", err, said)
+	}
+	return strings.TrimSpace(string(said))
+}
+
 // TestPins uses one store for all its cases, as reading a release takes seconds.
 func TestPins(t *testing.T) {
 	u := newPluginUser(t, "{}")
@@ -88,12 +98,26 @@ func TestPins(t *testing.T) {
 		}
 	})
 
+	t.Run("they leave the user with the same model", func(t *testing.T) {
+		const own = `{"models": {"providers": {"cellar": {"baseUrl": "http://127.0.0.1:1/v1", "api": "openai-completions", "models": [{"id": "small", "name": "Small"}]}}}}`
+		for _, settings := range []string{`{"logging": {"level": "warn"}}`, own} {
+			older, newer := realgateway.Older(t), realgateway.New(t)
+			mergeInto(t, older, settings)
+			mergeInto(t, newer, settings)
+			mergeInto(t, newer, u.pins(settingsOf(older), "2026.7.1", "2026.9.6").Snippet)
+			if before, after := modelOf(t, older), modelOf(t, newer); before != after {
+				t.Errorf("with %s, the model goes from %s to %s", settings, before, after)
+			}
+		}
+	})
+
 	t.Run("those that would go wrong are left out", func(t *testing.T) {
 		const foreign = `{"plugins": {"slots": {"memory": "own-memory"}, "entries": {"own-memory": {"enabled": true}}}}`
 		for _, c := range []struct{ settings, from, to, key, reason string }{
 			{"{}", "2026.3.13", "2026.4.2", "tools.exec.host", "unlike_unset"},
 			{"{}", "2026.3.13", "2026.4.2", "tools.exec.security", "conditional"},
 			{"{}", "2026.4.23", "2026.9.6", "memory.search.provider", "ignored"},
+			{"{}", "2026.4.23", "2026.7.1", "agents.defaults.memorySearch.provider", "ignored"},
 			{"{}", "2026.4.2", "2026.4.23", "browser.ssrfPolicy.dangerouslyAllowPrivateNetwork", "weakens"},
 			{"{}", "2026.4.23", "2026.9.6", "exec-approvals.json:defaults.askFallback", "weakens"},
 			{foreign, "2026.7.1", "2026.9.6", "plugins.entries.own-memory.config.dreaming.enabled", "foreign_plugin"},

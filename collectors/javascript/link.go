@@ -11,7 +11,7 @@ import (
 // link ties a value to the config keys that it comes from. Code is evaluated as
 // if the user had set nothing, so a key reads as undefined, with a link.
 type link struct {
-	// keys are those of a chain such as `a ?? b`; or, if ambiguous, the candidates for one key.
+	// keys are those of a chain such as `a ?? b`, the last first; or, if ambiguous, the candidates for one key.
 	keys      []*keytree.Key
 	role      role
 	ambiguous bool

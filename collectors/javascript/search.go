@@ -20,6 +20,8 @@ type Reading struct {
 	Origin    Origin
 	// In is the function that reads the key.
 	In *Declaration
+	// Unless are the keys that are tried after Key, as b is in `a ?? b ?? 3`. The value holds only while they are unset too.
+	Unless []*keytree.Key
 }
 
 // Found is what a search finds.
@@ -124,7 +126,11 @@ func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
 	if in == nil {
 		in = f.declaration
 	}
-	f.search.readings = append(f.search.readings, Reading{Key: key, Value: decoded, Converted: l.scale != 1, Form: form, Origin: origin, In: in})
+	reading := Reading{Key: key, Value: decoded, Converted: l.scale != 1, Form: form, Origin: origin, In: in}
+	if form == fact.FormFallback && f.search.named == nil { // in a search by name, the keys are no chain but namesakes
+		reading.Unless = l.keys[:max(slices.Index(l.keys, key), 0)]
+	}
+	f.search.readings = append(f.search.readings, reading)
 }
 
 // fallback returns the value of code that takes v when the keys of l are unset.
@@ -178,7 +184,7 @@ func (f *frame) overrule(test *link, v, instead Value) {
 		}
 		if v.kind == number && r.Key == tested || v.kind == text && slices.Contains(r.Key.Choices, v.text) {
 			f.search.readings = slices.Delete(f.search.readings, i, i+1)
-			f.recordKey(r.Key, &link{scale: 1, readIn: f.declaration}, v, fact.FormFallback)
+			f.recordKey(r.Key, &link{keys: test.keys, scale: 1, readIn: f.declaration}, v, fact.FormFallback)
 			return
 		}
 	}

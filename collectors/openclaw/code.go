@@ -34,6 +34,12 @@ func (r *release) asDefaults(readings []javascript.Reading) []fact.Default {
 		case role == installer:
 			d.Form = fact.FormTemplate
 		}
+		for _, k := range reading.Unless {
+			// A section above the key says nothing of it, though the code may try it as the key's short form.
+			if !k.IsPattern() && k.TakesValue() && !strings.HasPrefix(d.Key, k.Path+".") {
+				d.Unless = append(d.Unless, k.Path)
+			}
+		}
 		found = append(found, d)
 	}
 	return surest(found)

@@ -1,6 +1,10 @@
 package openclaw
 
-import "testing"
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
 
 func TestAChannelHasTheDefaultThatTheCoreGivesTheOthers(t *testing.T) {
 	const channel = "object({ queue: object({ size: number(), pause: number(), tries: number() }) })"
@@ -42,4 +46,21 @@ func TestAConfigIsTheSectionThatItsFunctionIsNamedFor(t *testing.T) {
 			function startTankCar(config) { if (config?.enabled === false) return; drive() }`,
 	})
 	wantValues(t, d, "tank.enabled", "guard tank.enabled false src/tank.ts")
+}
+
+func TestTheKeysThatAreTriedNextStandInForADefault(t *testing.T) {
+	d := readExtended(t, "tank: object({ hotMs: number(), coldMs: number(), allMs: number() })", map[string]string{
+		"dist/tank.js": `function hot(cfg) { return cfg.tank?.hotMs ?? cfg.tank?.allMs ?? 40 }
+			function usual(cfg) { return cfg.tank?.coldMs ?? 0 }
+			function cold(cfg) { return cfg.tank?.coldMs === void 0 && cfg.tank?.allMs === void 0 ? 7 : usual(cfg) }`,
+	})
+	var got []string
+	for _, v := range d.Values {
+		if v.Unless != nil {
+			got = append(got, fmt.Sprintf("%s %s %s", v.Key, v.Value, v.Unless))
+		}
+	}
+	if want := []string{"tank.coldMs 7 [tank.allMs]", "tank.hotMs 40 [tank.allMs]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -63,6 +63,8 @@ type Default struct {
 	Form Form   `json:"form"`
 	// Vendor is the provider of a default model, which the user writes before it as "vendor/model".
 	Vendor string `json:"vendor,omitempty"`
+	// Unless are the keys whose value the code takes in place of this one, if the user has set them.
+	Unless []string `json:"unless,omitempty"`
 	// Value is compact JSON. null is a real default; what is unknown is a Gap.
 	Value json.RawMessage `json:"value"`
 }

@@ -53,6 +53,9 @@ type Uses struct {
 	// Channels, Plugins and Providers are the sorted ids that the settings switch on or choose.
 	// Plugins has the channels too, but not the plugins that are on unless switched off.
 	Channels, Plugins, Providers []string
+	// Models are those that the settings define, as "provider/id". Where no main model is
+	// chosen, the gateway takes one of these, and its default only if that is among them.
+	Models []string
 	// Roots says, for the root of some keys, whether what they configure may be in use.
 	// A root that ends in ".*" answers for the names that have no entry of their own.
 	Roots map[string]bool
