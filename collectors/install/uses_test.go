@@ -21,6 +21,8 @@ func TestUses(t *testing.T) {
 			".openclaw/openclaw.json": `{channels: {whatsapp: {dmPolicy: "pairing"}, slack: {enabled: false}, irc: {}}}`,
 			".openclaw/.env":          "export DISCORD_BOT_TOKEN=x\r\nMATRIX_PASSWORD=\r\n",
 		}, "channels.whatsapp.x channels.discord.x channels.defaults.x channels.*.x channels tools.exec.ask", "channels.slack.x channels.irc.x channels.matrix.x plugins.entries.slack.config.x"},
+		"entries for a channel": {profile.OpenClaw, map[string]string{".openclaw/openclaw.json": `{channels: {signal: {dmPolicy: "pairing"}}}`},
+			"messages.inbound.byChannel.signal messages.queue.byChannel.webchat session.resetByChannel.*.mode", "messages.inbound.byChannel.slack session.resetByChannel.irc.mode"},
 		"plugins": {profile.OpenClaw, map[string]string{
 			".openclaw/openclaw.json": `{plugins: {deny: ["canvas"], slots: {memory: "mine"}, entries: {browser: {enabled: false}, wiki: {enabled: true}}}}`,
 		}, "plugins.entries.wiki.config.x plugins.entries.unmentioned.config.x plugins.entries.memory-core.config.dreaming.enabled",

@@ -11,6 +11,9 @@ import (
 
 const usualMemoryPlugin = "memory-core"
 
+// tablesByChannel have an entry for each channel, and one for the built-in web chat, outside the channels' own sections.
+var tablesByChannel = []string{"messages.inbound.byChannel", "messages.queue.byChannel", "messages.queue.debounceMsByChannel", "session.resetByChannel"}
+
 // openClawUses follows src/plugins/config-activation-shared.ts in OpenClaw.
 func openClawUses(s fact.Settings, dotenv, environment []string) fact.Uses {
 	variables := slices.Concat(dotenv, environment, s.Names("env"), s.Names("env.vars"))
@@ -28,6 +31,12 @@ func openClawUses(s fact.Settings, dotenv, environment []string) fact.Uses {
 		uses.Roots["channels."+id] = !isBlocked(s, id)
 		if !isBlocked(s, id) {
 			uses.Channels = append(uses.Channels, id)
+		}
+	}
+	for _, table := range tablesByChannel {
+		uses.Roots[table+".*"], uses.Roots[table+".webchat"] = false, true
+		for _, id := range slices.Concat(uses.Channels, variablePrefixes(variables)) {
+			uses.Roots[table+"."+id] = !isBlocked(s, id)
 		}
 	}
 	for _, id := range sortedSet(slices.Concat(uses.Channels, chosenPlugins(s))) {
