@@ -67,8 +67,8 @@ func (u Upgrade) ofChange(kind Kind, change flip.Change) Finding {
 		f.MaskedKey, f.Pin = maskedWhereOther(key, change.Key), Pin{Obstacle: ForeignPlugin}
 	}
 	f.AffectsMe = !f.SetByUser && mayUse(p, key, change.Needs) && !hasSetStandIn(p, change, u.Difference.Renamed)
-	if runsOwnModel(p, change) { // the pin would move the user off it
-		f.AffectsMe, f.Pin = f.AffectsMe && definesModel(p, change.New), Pin{Obstacle: flip.OldWasComputed}
+	if runsOwnModel(p, change) {
+		f.AffectsMe = f.AffectsMe && definesModel(p, change.New)
 	}
 	if change.ImportantIfSet != "" && HasSet(p, change.ImportantIfSet) && !isSwitchedOff(p, change.ImportantIfSet) {
 		f.Rank = 2

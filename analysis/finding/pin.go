@@ -54,6 +54,7 @@ const (
 	ForeignPlugin flip.NoKeep = "foreign_plugin" // the key belongs to a plugin whose schema is not known to have it
 	ShortForm     flip.NoKeep = "short_form"     // it needs a section where the user has a plain value
 	Conflicts     flip.NoKeep = "conflicts"      // the file would be refused with it
+	SideEffect    flip.NoKeep = "side_effect"    // it would change something else as well
 )
 
 // Exists reports whether there is a setting.
@@ -89,6 +90,10 @@ func pinOf(p *snapshot.Project, key string, change flip.Change) Pin {
 	switch file, inner, elsewhere := change.OtherFile(); {
 	case change.Keep == nil:
 		return Pin{Obstacle: change.WhyNoKeep()}
+	case runsOwnModel(p, change), slices.ContainsFunc(change.OldDependsOn, p.Install.Sets):
+		return Pin{Obstacle: flip.OldWasComputed}
+	case slices.ContainsFunc(p.Install.Uses.SideEffects, func(root string) bool { return flip.IsUnder(key, root) }):
+		return Pin{Obstacle: SideEffect}
 	case elsewhere:
 		pin = Pin{Setting: Setting{Key: inner, Value: change.Keep}, File: file}
 	case change.Form == fact.FormWatched || settings.Syntax == nil || !plainKey.MatchString(key):
@@ -134,6 +139,9 @@ func (u Upgrade) checkedPin(f Finding) Pin {
 	if obstacle := obstacleTo(install, to.Settings, pin.Setting); obstacle != "" {
 		return Pin{Obstacle: obstacle}
 	}
+	if switchesOffMore(from.Settings, to.Settings, pin.Setting) || overwritesMoved(install, to.Settings, pin.Key) {
+		return Pin{Obstacle: SideEffect}
+	}
 	if f.Kind == KindNewDefault {
 		return pin
 	}
@@ -168,6 +176,26 @@ func obstacleTo(install fact.Install, rules *fact.SettingsRules, s Setting) flip
 		return Conflicts
 	}
 	return ""
+}
+
+// switchesOffMore reports whether a setting switches off a section into which the target has merged another feature of the running version.
+func switchesOffMore(from, to *fact.SettingsRules, s Setting) bool {
+	section, isSwitch := strings.CutSuffix(s.Key, ".enabled")
+	return isSwitch && string(s.Value) == "false" && to != nil && preflight.Declares(from, s.Key) && slices.ContainsFunc(to.Migrations, func(m fact.Migration) bool {
+		return m.Action == fact.MoveKey && m.To == section && !flip.IsUnder(m.Path, section) && preflight.Declares(from, m.Path)
+	})
+}
+
+// overwritesMoved reports whether the target's migrations turn a plain value of the user's into a key, or into a section above it.
+func overwritesMoved(install fact.Install, rules *fact.SettingsRules, key string) bool {
+	return rules != nil && slices.ContainsFunc(rules.Migrations, func(m fact.Migration) bool {
+		if m.Action != fact.MoveKey || !flip.IsUnder(key, m.To) {
+			return false
+		}
+		value := fact.Settings(install.Settings).Value(m.Path)
+		_, isSection := value.(map[string]any)
+		return value != nil && !isSection
+	})
 }
 
 // isCarriedOver reports whether the target starts with a setting in its former spelling, and keeps its value.

@@ -49,6 +49,11 @@ func pumpUpgrade(t *testing.T, settings string, d flip.Difference) finding.Upgra
 func TestEachPinGoesWhereItIsAccepted(t *testing.T) {
 	respelled, guard := change("pump.mode", 1, "false"), change("pump.night", 2, "true")
 	respelled.Keep, guard.Direction = []byte(`"off"`), flip.Tightens
+	dependent := change("pump.night", 1, "false")
+	dependent.OldDependsOn = []string{"pump.loud"}
+	sets := func(key string) func(finding.Upgrade) {
+		return func(u finding.Upgrade) { u.Project.Install.SetKeys = []string{key} }
+	}
 	renames := []flip.Rename{{From: "pump.enabled", To: "pump.mode"}}
 	changed := func(c flip.Change) flip.Difference {
 		return flip.Difference{Changes: []flip.Change{c}, Renamed: renames}
@@ -74,6 +79,12 @@ func TestEachPinGoesWhereItIsAccepted(t *testing.T) {
 		"tightens":             {"{}", changed(guard), nil, "null null null weakens"},
 		"below a plain value":  {`{"pump": {"valve": true}}`, changed(change("pump.valve.open", 1, "false")), nil, "null null null short_form"},
 		"beside its successor": {`{"pump": {"mode": "new"}}`, changed(change("pump.loud", 1, "false")), nil, "null null null conflicts"},
+		"where the user's settings gave another old default": {`{"pump": {"loud": true}}`, changed(dependent), sets("pump.loud"), "null null null conditional"},
+		"where they did not": {"{}", changed(dependent), nil, `{"night":false} null {"night":false}`},
+		"where the key must stay unset": {
+			"{}", changed(change("pump.night", 1, "false")), func(u finding.Upgrade) { u.Project.Install.Uses.SideEffects = []string{"pump"} }, "null null null side_effect",
+		},
+		"over a value that is moved there": {`{"pump": {"loud": true}}`, changed(respelled), nil, "null null null side_effect"},
 		"in a plugin of the user's": {
 			"{}", changed(change("pump.night", 1, "false")), func(u finding.Upgrade) { u.Project.Install.Moved = map[string]string{"pump": "own"} },
 			"null null null foreign_plugin",
@@ -99,6 +110,20 @@ func TestEachPinGoesWhereItIsAccepted(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: got %v, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestNoPinSwitchesOffAFeatureThatWasMergedIntoAnother(t *testing.T) {
+	rules := pumpRules("enabled", "gone")
+	rules.Schemas[rules.Root].Keys["alarm"] = 1
+	for merged, want := range map[string]flip.NoKeep{"alarm": finding.SideEffect, "never": "", "pump.gone": ""} {
+		u := pumpUpgrade(t, "{}", flip.Difference{Changes: []flip.Change{change("pump.enabled", 1, "false")}})
+		target := pumpRules("enabled")
+		target.Migrations = []fact.Migration{{Path: merged, Action: fact.MoveKey, To: "pump"}}
+		u.Project.Defaults.Facts = map[string]fact.Defaults{"v1": {Settings: rules}, "v2": {Settings: target}}
+		if pin := finding.Find(u)[0].Pin; pin.Obstacle != want || pin.Exists() != (want == "") {
+			t.Errorf("with %s merged: got %+v", merged, pin)
 		}
 	}
 }

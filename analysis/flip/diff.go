@@ -45,7 +45,7 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 
 	changes := []Change{}
 	for _, p := range mergeCauses(pairs) {
-		change := p.change(keys, new.Choices[p.key]).withKeepChecked(p.old.Key, old, new)
+		change := p.change(keys, new.Choices[p.key]).withKeepChecked(p.old.Key, old, new).withOtherKeys(p, old, new, keys)
 		change.Evidence = context.link(p.new.Path, p.new.Line)
 		change.Help = new.Help[p.key]
 		change.Notes = notes.mention(change)
@@ -55,7 +55,6 @@ func Diff(old, new fact.Defaults, context Context) Difference {
 		}
 		change.Rank = rank(change, stake, p.old.Vendor != p.new.Vendor, context.Vocabulary)
 		change.Needs = neededSwitch(change.Key, new, keys, context.Vocabulary)
-		change.Unless = p.unless(old, new, keys)
 		if p.doubtful || isLastResort(change.Help) && isLastResort(old.Help[p.old.Key]) {
 			change.Rank = max(change.Rank, 3)
 		}

@@ -161,7 +161,7 @@ func (n newKeys) change(d fact.Default) (c Change, acts bool) {
 		return c, false // nobody has switched on what did not exist
 	}
 	c.Rank, c.Direction = n.rank(c)
-	c.Unless = standIns(n.after[d.Key], d)
+	c.Unless = fallbacksLike(n.after[d.Key], d).standIns()
 	if c.Rank == 0 {
 		return c, false
 	}

@@ -80,6 +80,8 @@ func (n newKeys) switchRank(c Change) (int, Direction) {
 	stated := n.notes.statesChange(c)
 	acts := splitWords(lastTwoParts(c.Key)).has(unaskedWords, admissionWords) || stated
 	switch {
+	case !stated && n.onlyOptsOut(c.Key):
+		return 3, ""
 	case !stated && n.wasThere(c.Key):
 		return 3, direction
 	case namesSpending, (s.access || s.spending || s.deletion) && (acts || isFeature):
@@ -108,6 +110,12 @@ func (n newKeys) modeRank(c Change, mode string) int {
 		return minorIf((announced || n.notes.names(c.Key)) && !splitWords(c.Key).last().has(nameWords))
 	}
 	return minorIf(announced || n.notes.names(c.Key) || !isNeutral)
+}
+
+// onlyOptsOut reports whether a new switch is tested only by functions that made the same decision without it in the old release.
+func (n newKeys) onlyOptsOut(key string) bool {
+	code := n.after[key].code()
+	return len(code) > 0 && !slices.ContainsFunc(code, func(d fact.Default) bool { return !slices.Contains(n.old.Predicates, d.Predicate) })
 }
 
 // wasThere reports whether the old release already has what a new key switches: one of

@@ -153,3 +153,13 @@ func TestAKeyWhoseOldDefaultWasNotSeenMayHaveMoved(t *testing.T) {
 		}
 	}
 }
+
+func TestASwitchForAnOldDecisionIsNoImportantChange(t *testing.T) {
+	for before, want := range map[string]string{"shouldRunPump": "3 pump.autoRun false", "shouldStopPump": "2 pump.autoRun false"} {
+		old, new := invented("table pump.size 1"), invented("guard pump.autoRun true shouldRunPump; table pump.size 1")
+		old.Predicates, new.Values[0].Predicate = []string{before}, "shouldRunPump"
+		if got := ranked(Diff(old, new, Context{Vocabulary: vocabulary}).NewDefaults); got != want {
+			t.Errorf("after %s: got %q, want %q", before, got, want)
+		}
+	}
+}

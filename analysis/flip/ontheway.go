@@ -68,7 +68,7 @@ func netFlips(history History, releases release.List, from, to release.Release) 
 			continue
 		}
 		if i := slices.IndexFunc(net, func(other Flip) bool { return other.subject() == f.subject() }); i >= 0 {
-			f.Old, f.Keep, f.NoKeep, f.Rank = net[i].Old, net[i].Keep, net[i].NoKeep, min(f.Rank, net[i].Rank)
+			f.Old, f.Keep, f.NoKeep, f.OldDependsOn, f.Rank = net[i].Old, net[i].Keep, net[i].NoKeep, net[i].OldDependsOn, min(f.Rank, net[i].Rank)
 			net[i] = f
 		} else {
 			net = append(net, f)

@@ -18,3 +18,13 @@ func TestAKeyStandsInOnlyIfAllTheCodeAndTheOldReleaseReadIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeNamesTheKeysThatDecidedTheOldDefault(t *testing.T) {
+	old, new := invented("fallback keep.days 30 daysOf; fallback keep.all 0 daysOf; fallback keep.days 9 other"), invented("fallback keep.days 90 daysOf")
+	old.Values[0].DependsOn, old.Values[0].Unless = []string{"keep.lean"}, []string{"keep.all", "keep.prune"}
+	old.Values[2].DependsOn = []string{"keep.unrelated"}
+	new.Values[0].Unless = []string{"keep.all"}
+	if got := Diff(old, new, Context{}).Changes; len(got) != 1 || strings.Join(got[0].OldDependsOn, " ") != "keep.lean keep.prune" {
+		t.Errorf("got %+v", got)
+	}
+}

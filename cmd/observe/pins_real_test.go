@@ -120,6 +120,9 @@ func TestPins(t *testing.T) {
 			{"{}", "2026.4.23", "2026.7.1", "agents.defaults.memorySearch.provider", "ignored"},
 			{"{}", "2026.4.2", "2026.4.23", "browser.ssrfPolicy.dangerouslyAllowPrivateNetwork", "weakens"},
 			{"{}", "2026.4.23", "2026.9.6", "exec-approvals.json:defaults.askFallback", "weakens"},
+			{`{"session": {"maintenance": {"pruneAfter": "180d"}}}`, "2026.7.1", "2026.9.6", "session.maintenance.resetArchiveRetention", "conditional"},
+			{`{"agents": {"list": [{"id": "a"}, {"id": "b"}]}}`, "2026.7.1", "2026.9.6", "agents.defaults.heartbeat.target", "side_effect"},
+			{"{}", "2026.7.1", "2026.9.6", "cron.failureAlert.enabled", "side_effect"},
 			{foreign, "2026.7.1", "2026.9.6", "plugins.entries.own-memory.config.dreaming.enabled", "foreign_plugin"},
 		} {
 			answer := u.pins(u.write("case.json", c.settings), c.from, c.to)

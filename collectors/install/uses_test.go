@@ -85,3 +85,21 @@ func TestPluginsThatSettingsNameOrThatWereInstalledSeparately(t *testing.T) {
 		t.Errorf("installed separately: %s", got)
 	}
 }
+
+func TestKeysThatWouldHaveSideEffects(t *testing.T) {
+	for settings, want := range map[string]string{
+		`{agents: {list: [{id: "a"}]}}`:                                                     "",
+		`{agents: {list: [{id: "a"}, {id: "b"}]}}`:                                          "agents.defaults.heartbeat",
+		`{agents: {entries: {a: {}, b: {}}}}`:                                               "agents.defaults.heartbeat",
+		`{agents: {list: [{id: "a"}, {id: "b", heartbeat: {every: "1h"}}]}}`:                "",
+		`{agents: {defaults: {heartbeat: {}}, list: [{id: "a"}, {id: "b"}]}}`:               "",
+		`{agents: {defaults: {experimental: {localModelLean: true}}}}`:                      "tools.toolSearch.enabled",
+		`{tools: {toolSearch: {mode: "tools"}}}`:                                            "tools.toolSearch.enabled",
+		`{agents: {defaults: {blockStreamingDefault: "on"}}, channels: {irc: {nick: "n"}}}`: "channels.irc.streaming.mode",
+	} {
+		machine(t, map[string]string{".openclaw/openclaw.json": settings})
+		if got := strings.Join(Find(profile.OpenClaw, "", "").Uses.SideEffects, " "); got != want {
+			t.Errorf("%s: got %q", settings, got)
+		}
+	}
+}

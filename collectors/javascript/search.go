@@ -22,6 +22,8 @@ type Reading struct {
 	In *Declaration
 	// Unless are the keys that are tried after Key, as b is in `a ?? b ?? 3`. The value holds only while they are unset too.
 	Unless []*keytree.Key
+	// DependsOn are the other keys and sections that, once set, may give Key another default.
+	DependsOn []*keytree.Key
 }
 
 // Found is what a search finds.
@@ -126,9 +128,12 @@ func (f *frame) recordKey(key *keytree.Key, l *link, v Value, form fact.Form) {
 	if in == nil {
 		in = f.declaration
 	}
-	reading := Reading{Key: key, Value: decoded, Converted: l.scale != 1, Form: form, Origin: origin, In: in}
+	reading := Reading{Key: key, Value: decoded, Converted: l.scale != 1, Form: form, Origin: origin.place(), In: in}
 	if form == fact.FormFallback && f.search.named == nil { // in a search by name, the keys are no chain but namesakes
 		reading.Unless = l.keys[:max(slices.Index(l.keys, key), 0)]
+		if origin.deciders != nil {
+			reading.DependsOn = slices.DeleteFunc(slices.Clone(origin.deciders.keys), func(other *keytree.Key) bool { return other == key })
+		}
 	}
 	f.search.readings = append(f.search.readings, reading)
 }
@@ -157,7 +162,7 @@ func (f *frame) fallback(l *link, v Value) Value {
 	if v.kind == object {
 		return v.linked(l)
 	}
-	return v.linked(nil)
+	return v.linked(nil).decidedBy(l)
 }
 
 // choose returns the value of a choice in which a test on an unset key picks live and not dead.
@@ -167,6 +172,9 @@ func (f *frame) choose(live, dead Value, test *link) Value {
 	}
 	if live.isBlank() && dead.has(unset) && test != nil {
 		return dead // as in `section ? section.key : undefined`
+	}
+	if dead.isScalar() && !dead.sameScalar(live) {
+		return live.decidedBy(test)
 	}
 	return live
 }
@@ -179,12 +187,12 @@ func (f *frame) overrule(test *link, v, instead Value) {
 	}
 	tested := test.keys[len(test.keys)-1]
 	for i, r := range slices.Backward(f.search.readings) {
-		if r.Origin != *instead.origin || r.Key != tested && r.Key != tested.Find(r.Key.Name()) {
+		if r.Origin != instead.origin.place() || r.Key != tested && r.Key != tested.Find(r.Key.Name()) {
 			continue
 		}
 		if v.kind == number && r.Key == tested || v.kind == text && slices.Contains(r.Key.Choices, v.text) {
 			f.search.readings = slices.Delete(f.search.readings, i, i+1)
-			f.recordKey(r.Key, &link{keys: test.keys, scale: 1, readIn: f.declaration}, v, fact.FormFallback)
+			f.recordKey(r.Key, &link{keys: test.keys, scale: 1, readIn: f.declaration}, v.decidedBy(test), fact.FormFallback)
 			return
 		}
 	}

@@ -56,6 +56,24 @@ type Origin struct {
 	Symbol string
 	// Function is empty for a constant.
 	Function string
+
+	// deciders are the keys that gave the value by being unset.
+	deciders *link
+}
+
+// place returns the origin without what decided on the value.
+func (o Origin) place() Origin {
+	o.deciders = nil
+	return o
+}
+
+// decidedBy notes that the value would be another if one of the keys of l were set.
+func (v Value) decidedBy(l *link) Value {
+	if l != nil && !l.ambiguous && v.isScalar() && v.origin != nil {
+		origin := *v.origin
+		origin.deciders, v.origin = origin.deciders.join(l.as(tested)), &origin
+	}
+	return v
 }
 
 func booleanOf(b bool) Value {

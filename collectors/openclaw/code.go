@@ -34,15 +34,44 @@ func (r *release) asDefaults(readings []javascript.Reading) []fact.Default {
 		case role == installer:
 			d.Form = fact.FormTemplate
 		}
-		for _, k := range reading.Unless {
-			// A section above the key says nothing of it, though the code may try it as the key's short form.
-			if !k.IsPattern() && k.TakesValue() && !strings.HasPrefix(d.Key, k.Path+".") {
-				d.Unless = append(d.Unless, k.Path)
-			}
+		// A section above the key does not stand in for it, though the code may try that as its short form.
+		d.Unless = pathsOf(reading.Unless, func(k *keytree.Key) bool { return k.TakesValue() && !strings.HasPrefix(d.Key, k.Path+".") })
+		// Nearly everyone has something under a top-level section.
+		d.DependsOn = pathsOf(reading.DependsOn, func(k *keytree.Key) bool { return strings.Contains(k.Path, ".") })
+		if isPredicate(reading.Origin.In) {
+			d.Predicate = reading.Origin.In.Name
 		}
 		found = append(found, d)
 	}
 	return surest(found)
+}
+
+// pathsOf returns the paths of the keys that pass a test, but for patterns.
+func pathsOf(keys []*keytree.Key, test func(*keytree.Key) bool) (paths []string) {
+	for _, k := range keys {
+		if !k.IsPattern() && test(k) {
+			paths = append(paths, k.Path)
+		}
+	}
+	return paths
+}
+
+// isPredicate reports whether a function decides if something is done, as shouldStartPump does.
+func isPredicate(d *javascript.Declaration) bool {
+	return d.IsFunction && strings.HasPrefix(d.Name, "should")
+}
+
+// predicates returns the sorted names of those functions.
+func (r *release) predicates() (names []string) {
+	for _, m := range r.modules {
+		for _, d := range m.Declarations {
+			if isPredicate(d) {
+				names = append(names, d.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // isDecidedElsewhere reports whether a reading cannot be the default: a manifest says whether

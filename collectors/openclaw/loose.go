@@ -54,7 +54,7 @@ func withoutInstallers(read []fact.Default) []fact.Default {
 }
 
 func tied(constant fact.Default, key string) fact.Default {
-	constant.Key, constant.Form, constant.Unless = key, fact.FormByName, nil
+	constant.Key, constant.Form, constant.Unless, constant.DependsOn = key, fact.FormByName, nil, nil
 	return constant
 }
 

@@ -203,7 +203,7 @@ func ranks(t *testing.T) {
 		{"2026.7.1", "2026.9.6", "tools.toolSearch.mode", 3, ""},
 		{"2026.7.1", "2026.9.6", "gateway.terminal.enabled", 1, flip.Loosens},
 		{"2026.7.1", "2026.9.6", "nodeHost.autoUpdate.enabled", 1, flip.Loosens},
-		{"2026.7.1", "2026.9.6", "gateway.nodes.pairing.autoApproveLocal", 1, flip.Loosens},
+		{"2026.7.1", "2026.9.6", "gateway.nodes.pairing.autoApproveLocal", 3, ""},
 		{"2026.3.13", "2026.4.2", "agents.defaults.timeoutSeconds", 2, ""},
 		{"2026.4.5", "2026.4.14", "browser.ssrfPolicy.dangerouslyAllowPrivateNetwork", 2, flip.Tightens},
 		{"2026.4.26", "2026.4.27", "messages.groupChat.visibleReplies", 2, ""},

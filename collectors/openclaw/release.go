@@ -135,7 +135,7 @@ func (r *release) defaults(withRules bool) (fact.Defaults, error) {
 	if err := r.addDefaults(&d, withRules); err != nil {
 		return fact.Defaults{}, err
 	}
-	d.Parts, d.Choices = r.parts(d.Values), r.choices(d.Values)
+	d.Parts, d.Choices, d.Predicates = r.parts(d.Values), r.choices(d.Values), r.predicates()
 	d.Changelog = linesAboutDefaults(string(r.documents[changelogFile]), d.Values)
 	d.Gaps, d.Blind = r.check(d)
 	return d, nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"observe/internal/fact"
 )
 
 func TestAChannelHasTheDefaultThatTheCoreGivesTheOthers(t *testing.T) {
@@ -62,5 +64,33 @@ func TestTheKeysThatAreTriedNextStandInForADefault(t *testing.T) {
 	}
 	if want := []string{"tank.coldMs 7 [tank.allMs]", "tank.hotMs 40 [tank.allMs]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestADefaultKnowsTheKeysThatWouldChangeIt(t *testing.T) {
+	d := readExtended(t, "tank: object({ keepMs: number(), pruneMs: number(), size: number(), lean: boolean() })", map[string]string{
+		"dist/tank.js": `function prune(cfg) { return cfg.tank?.pruneMs ?? 30 }
+			function keep(cfg) { const usual = prune(cfg); return cfg.tank?.keepMs ?? usual }
+			function size(cfg) { return cfg.tank?.size ?? (cfg.tank?.lean === true ? 2 : 8) }`,
+	})
+	var got []string
+	for _, v := range d.Values {
+		if v.DependsOn != nil {
+			got = append(got, fmt.Sprintf("%s %s %s", v.Key, v.Value, v.DependsOn))
+		}
+	}
+	if want := []string{"tank.keepMs 30 [tank.pruneMs]", "tank.size 8 [tank.lean]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASwitchKnowsThePredicateThatTestsIt(t *testing.T) {
+	d := readExtended(t, "tank: object({ autoFill: boolean() })", map[string]string{
+		"dist/tank.js": `function shouldFill(params) { if (params.cfg.tank?.autoFill === false) return false; return params.low }
+			function shouldDrain(params) { return params.high }`,
+	})
+	i := slices.IndexFunc(d.Values, func(v fact.Default) bool { return v.Key == "tank.autoFill" })
+	if i < 0 || d.Values[i].Predicate != "shouldFill" || !slices.Equal(d.Predicates, []string{"shouldDrain", "shouldFill"}) {
+		t.Errorf("got %q, %+v", d.Predicates, d.Values)
 	}
 }

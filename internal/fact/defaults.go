@@ -16,6 +16,8 @@ type Defaults struct {
 	Keys []string `json:"keys,omitempty"`
 	// Undeclared are the keys that the code reads though the schema lacks them.
 	Undeclared []string `json:"undeclared,omitempty"`
+	// Predicates are the sorted names of the functions that decide whether something is done.
+	Predicates []string `json:"predicates,omitempty"`
 	// Choices are all the values that a key with a default accepts, where they are few.
 	Choices map[string][]json.RawMessage `json:"choices,omitempty"`
 	// Explicit holds, by key, the values that do not mean what they seem to when a user writes them.
@@ -65,6 +67,10 @@ type Default struct {
 	Vendor string `json:"vendor,omitempty"`
 	// Unless are the keys whose value the code takes in place of this one, if the user has set them.
 	Unless []string `json:"unless,omitempty"`
+	// DependsOn are the keys and sections that may give this key another default, if the user has set them.
+	DependsOn []string `json:"depends_on,omitempty"`
+	// Predicate is the function that tests the key, if that is one of Defaults.Predicates.
+	Predicate string `json:"predicate,omitempty"`
 	// Value is compact JSON. null is a real default; what is unknown is a Gap.
 	Value json.RawMessage `json:"value"`
 }

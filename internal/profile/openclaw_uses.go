@@ -54,7 +54,7 @@ func openClawUses(s fact.Settings, dotenv, environment []string) fact.Uses {
 		uses.Roots["plugins.entries.*"] = false
 	}
 
-	uses.Providers, uses.Models = chosenProviders(s), definedModels(s)
+	uses.Providers, uses.Models, uses.SideEffects = chosenProviders(s), definedModels(s), sideEffects(s, uses.Channels)
 	if cmp.Or(s.Text("agents.defaults.model"), s.Text("agents.defaults.model.primary")) != "" {
 		uses.Roots["models.providers.*"] = false
 		for _, id := range slices.Concat(uses.Providers, mentioned, variablePrefixes(variables)) {
@@ -159,21 +159,6 @@ func chosenProviders(s fact.Settings) []string {
 		}
 	}
 	return sortedSet(ids)
-}
-
-// definedModels follows resolveConfiguredProviderFallback in OpenClaw.
-func definedModels(s fact.Settings) (models []string) {
-	providers, _ := s.Value("models.providers").(map[string]any)
-	for name, provider := range providers {
-		table, _ := provider.(map[string]any)
-		list, _ := table["models"].([]any)
-		for _, item := range list {
-			if model, _ := item.(map[string]any); fact.Settings(model).Text("id") != "" {
-				models = append(models, strings.ToLower(name)+"/"+fact.Settings(model).Text("id"))
-			}
-		}
-	}
-	return sortedSet(models)
 }
 
 // modelNames returns the strings at or below the keys that end in "model".
