@@ -46,6 +46,7 @@ type Caveat string
 const (
 	Weakens  Caveat = "weakens"  // it undoes a change that tightens security
 	Switches Caveat = "switches" // its section may switch on a channel or a provider that the user does not have
+	Accounts Caveat = "accounts" // it may not reach an account that has a section of its own
 	Unsure   Caveat = "unsure"   // the key is new, and nothing shows that the old release behaved otherwise
 )
 
@@ -112,6 +113,8 @@ func pinOf(p *snapshot.Project, key string, change flip.Change) Pin {
 		pin.Optional = Unsure
 	case settings.Strict && !p.Install.SettingsRead && (isIn(vocabulary.Channels) || isIn(vocabulary.Providers)):
 		pin.Optional = Switches
+	case mayMissAnAccount(p, key):
+		pin.Optional = Accounts
 	}
 	return pin
 }

@@ -60,6 +60,24 @@ func hasSetStandIn(p *snapshot.Project, change flip.Change, renames []flip.Renam
 	return slices.ContainsFunc(change.Unless, func(key string) bool { return HasSet(p, key) || hasSetFormerName(p, key, renames) })
 }
 
+// mayMissAnAccount reports whether a channel's key is in a section that one of the user's accounts has too, but
+// without the key. Most channels take an account's section in place of their own, and do not merge the two.
+func mayMissAnAccount(p *snapshot.Project, key string) bool {
+	settings, v := fact.Settings(p.Install.Settings), p.Profile.Vocabulary
+	parts := strings.SplitN(key, ".", 4)
+	if len(parts) < 4 || parts[0] != v.Channels {
+		return false
+	}
+	accounts, _ := settings.Value(v.Channels + "." + parts[1] + "." + v.Accounts).(map[string]any)
+	for _, account := range accounts {
+		own, _ := account.(map[string]any)
+		if section, isSection := own[parts[2]].(map[string]any); isSection && fact.Settings(section).Value(parts[3]) == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // runsOwnModel reports whether a change is of the main model, and the user has had one of their own in place of the old default.
 func runsOwnModel(p *snapshot.Project, change flip.Change) bool {
 	return slices.Contains(p.Profile.Vocabulary.PrimaryModels, change.Key) && change.Keep != nil && len(p.Install.Uses.Models) > 0 &&

@@ -136,6 +136,19 @@ func TestWithoutSettingsNoSnippetMakesASectionForAChannel(t *testing.T) {
 	}
 }
 
+func TestAChannelsPinMayMissAnAccountWithItsOwnSection(t *testing.T) {
+	for account, want := range map[string]finding.Caveat{
+		`{"token": "x"}`: "", `{"draft": {"mode": "own"}}`: "", `{"draft": "own"}`: "", `{"draft": {"lines": 3}}`: finding.Accounts,
+	} {
+		p := pumpUpgrade(t, `{"channels": {"pigeon": {"accounts": {"loft": `+account+`}}}}`, flip.Difference{}).Project
+		found := finding.InDefaults(p, flip.Difference{Changes: []flip.Change{change("channels.pigeon.draft.mode", 2, `"off"`)}})
+		said := prose.Plain(i18n.English, time.Time{}).Finding(found[0]).Action
+		if found[0].Pin.Optional != want || strings.Contains(said, "each account") != (want != "") {
+			t.Errorf("with %s: got %+v, %q", account, found[0].Pin, said)
+		}
+	}
+}
+
 func TestNoNameOfTheUsersIsStoredOrPublished(t *testing.T) {
 	u := pumpUpgrade(t, `{"kitchen": 1, "pump": {"granny": {"attic": 1}, "gone": true, "mode": "hunter"}}`, flip.Difference{Changes: []flip.Change{change("pump.night", 1, "false")}})
 	u.Project.Install.Moved = map[string]string{"pump": "cellar"}

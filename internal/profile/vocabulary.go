@@ -10,6 +10,8 @@ type Vocabulary struct {
 	Filler []string
 	// Channels is the table that has a section for each chat channel, and Plugins the one for each plugin.
 	Channels, Plugins string
+	// Accounts is the table in a channel's section whose entries may each repeat that section's keys.
+	Accounts string
 	// Providers is the table that has a section for each vendor of models.
 	Providers string
 }
@@ -19,7 +21,7 @@ var openClawVocabulary = Vocabulary{
 	Spending:      []string{"dreaming", "heartbeat", "swarm", "workshop", "commitments", "observer"},
 	PrimaryModels: []string{"agents.defaults.model.primary"},
 	Filler:        []string{"plugins", "entries", "core", "agents", "agent", "channels", "tools", "gateway", "primary"},
-	Channels:      "channels", Plugins: "plugins.entries", Providers: "models.providers",
+	Channels:      "channels", Accounts: "accounts", Plugins: "plugins.entries", Providers: "models.providers",
 }
 
 var hermesVocabulary = Vocabulary{
