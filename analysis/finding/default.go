@@ -57,13 +57,14 @@ func OfFlip(p *snapshot.Project, placed flip.Flip) Finding {
 func (u Upgrade) ofChange(kind Kind, change flip.Change) Finding {
 	p := u.Project
 	key := usersKey(p, change.Key)
+	_, to := u.facts()
 	f := Finding{
 		Kind: kind, Key: key, MaskedKey: key, Effect: Changes, Rank: change.Rank, Help: change.Help, Evidence: change.Evidence,
-		SetByUser: isKeptAway(p, change, u.Difference.Renamed),
+		SetByUser: isKeptAway(p, change, u.Difference.Renamed) || slices.Contains(movedValues(p.Install, to.Settings), key),
 		Pin:       pinOf(p, key, change), Default: &Default{Change: change},
 	}
 	// A key that has moved to a plugin of the user's choice has that plugin's name in it.
-	if _, to := u.facts(); key != change.Key && !preflight.Declares(to.Settings, key) {
+	if key != change.Key && !preflight.Declares(to.Settings, key) {
 		f.MaskedKey, f.Pin = maskedWhereOther(key, change.Key), Pin{Obstacle: ForeignPlugin}
 	}
 	f.AffectsMe = !f.SetByUser && mayUse(p, key, change.Needs) && !hasSetStandIn(p, change, u.Difference.Renamed)

@@ -27,6 +27,8 @@ type Pin struct {
 	Optional Caveat `json:"optional,omitempty"`
 	// Obstacle says why there is no pin.
 	Obstacle flip.NoKeep `json:"obstacle,omitempty"`
+	// Followed is the user's key, if the obstacle is OwnSetting.
+	Followed string `json:"followed,omitempty"`
 }
 
 // Setting is a key with a value.
@@ -55,7 +57,7 @@ const (
 	ForeignPlugin flip.NoKeep = "foreign_plugin" // the key belongs to a plugin whose schema is not known to have it
 	ShortForm     flip.NoKeep = "short_form"     // it needs a section where the user has a plain value
 	Conflicts     flip.NoKeep = "conflicts"      // the file would be refused with it
-	SideEffect    flip.NoKeep = "side_effect"    // it would change something else as well
+	OwnSetting    flip.NoKeep = "own_setting"    // the old default followed another key that the user has set
 )
 
 // Exists reports whether there is a setting.
@@ -88,13 +90,16 @@ var plainKey = regexp.MustCompile(`^\w[\w-]*(\.\w[\w-]*)*$`)
 func pinOf(p *snapshot.Project, key string, change flip.Change) Pin {
 	settings := p.Profile.Settings
 	pin := Pin{File: settings.File, Later: change.Old == nil && settings.Strict}
+	followed := slices.IndexFunc(change.OldDependsOn, p.Install.Sets)
 	switch file, inner, elsewhere := change.OtherFile(); {
 	case change.Keep == nil:
 		return Pin{Obstacle: change.WhyNoKeep()}
-	case runsOwnModel(p, change), slices.ContainsFunc(change.OldDependsOn, p.Install.Sets):
-		return Pin{Obstacle: flip.OldWasComputed}
+	case runsOwnModel(p, change):
+		return Pin{Obstacle: OwnSetting, Followed: p.Profile.Vocabulary.Providers}
+	case followed >= 0:
+		return Pin{Obstacle: OwnSetting, Followed: change.OldDependsOn[followed]}
 	case slices.ContainsFunc(p.Install.Uses.SideEffects, func(root string) bool { return flip.IsUnder(key, root) }):
-		return Pin{Obstacle: SideEffect}
+		return Pin{Obstacle: flip.SideEffect}
 	case elsewhere:
 		pin = Pin{Setting: Setting{Key: inner, Value: change.Keep}, File: file}
 	case change.Form == fact.FormWatched || settings.Syntax == nil || !plainKey.MatchString(key):
@@ -142,8 +147,8 @@ func (u Upgrade) checkedPin(f Finding) Pin {
 	if obstacle := obstacleTo(install, to.Settings, pin.Setting); obstacle != "" {
 		return Pin{Obstacle: obstacle}
 	}
-	if switchesOffMore(from.Settings, to.Settings, pin.Setting) || overwritesMoved(install, to.Settings, pin.Key) {
-		return Pin{Obstacle: SideEffect}
+	if slices.ContainsFunc(movedValues(install, to.Settings), func(section string) bool { return flip.IsUnder(pin.Key, section) }) {
+		return Pin{Obstacle: flip.SideEffect}
 	}
 	if f.Kind == KindNewDefault {
 		return pin
@@ -181,26 +186,6 @@ func obstacleTo(install fact.Install, rules *fact.SettingsRules, s Setting) flip
 	return ""
 }
 
-// switchesOffMore reports whether a setting switches off a section into which the target has merged another feature of the running version.
-func switchesOffMore(from, to *fact.SettingsRules, s Setting) bool {
-	section, isSwitch := strings.CutSuffix(s.Key, ".enabled")
-	return isSwitch && string(s.Value) == "false" && to != nil && preflight.Declares(from, s.Key) && slices.ContainsFunc(to.Migrations, func(m fact.Migration) bool {
-		return m.Action == fact.MoveKey && m.To == section && !flip.IsUnder(m.Path, section) && preflight.Declares(from, m.Path)
-	})
-}
-
-// overwritesMoved reports whether the target's migrations turn a plain value of the user's into a key, or into a section above it.
-func overwritesMoved(install fact.Install, rules *fact.SettingsRules, key string) bool {
-	return rules != nil && slices.ContainsFunc(rules.Migrations, func(m fact.Migration) bool {
-		if m.Action != fact.MoveKey || !flip.IsUnder(key, m.To) {
-			return false
-		}
-		value := fact.Settings(install.Settings).Value(m.Path)
-		_, isSection := value.(map[string]any)
-		return value != nil && !isSection
-	})
-}
-
 // isCarriedOver reports whether the target starts with a setting in its former spelling, and keeps its value.
 func isCarriedOver(install fact.Install, rules *fact.SettingsRules, former Setting) bool {
 	result := checkEdit(install, rules, former)
@@ -216,11 +201,7 @@ func checkEdit(install fact.Install, rules *fact.SettingsRules, s Setting) prefl
 // plainValueAbove returns the key, if any, whose plain value in the user's file a setting below it would overwrite.
 func plainValueAbove(install fact.Install, key string) string {
 	for i, c := range key {
-		if c != '.' {
-			continue
-		}
-		value := fact.Settings(install.Settings).Value(key[:i])
-		if _, isSection := value.(map[string]any); value != nil && !isSection {
+		if c == '.' && isPlainValue(install, key[:i]) {
 			return key[:i]
 		}
 	}

@@ -124,18 +124,28 @@ func TestADefaultDoesNotReachAUserWhoHasSetItsStandIn(t *testing.T) {
 	}
 }
 
+func TestADefaultDoesNotReachAUserWhoseSettingsImplyTheKey(t *testing.T) {
+	p := &snapshot.Project{Profile: profile.OpenClaw, Install: fact.Install{Uses: fact.Uses{Implied: []string{"search.enabled"}}}}
+	got := finding.InDefaults(p, flip.Difference{Changes: []flip.Change{change("search.enabled", 1, "false"), change("search.limit", 2, "1")}})
+	if got[0].AffectsMe || !got[1].AffectsMe {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAUserWithModelsOfTheirOwnIsNotPinnedToTheDefault(t *testing.T) {
 	model := flip.Change{Key: "agents.defaults.model.primary", Rank: 2, Old: []byte(`"one"`), New: []byte(`"two"`), Keep: []byte(`"acme/one"`)}
 	for _, c := range []struct {
-		models          string
-		affects, hasPin bool
+		models, dependsOn string
+		affects, hasPin   bool
 	}{
-		{"", true, true},
-		{"cellar/small", false, false},
-		{"cellar/one", false, false},
-		{"acme/one cellar/small", true, true},
-		{"acme/two cellar/small", true, false},
+		{"", "models", true, true},
+		{"cellar/small", "models", false, false},
+		{"cellar/small", "", true, true},
+		{"cellar/one", "models", false, false},
+		{"acme/one cellar/small", "models", true, true},
+		{"acme/two cellar/small", "models", true, false},
 	} {
+		model.OldDependsOn = strings.Fields(c.dependsOn)
 		p := &snapshot.Project{Profile: profile.OpenClaw, Install: fact.Install{Uses: fact.Uses{Models: strings.Fields(c.models)}}}
 		if got := finding.InDefaults(p, flip.Difference{Changes: []flip.Change{model}})[0]; got.AffectsMe != c.affects || got.Pin.Exists() != c.hasPin {
 			t.Errorf("with %q: got %+v", c.models, got)

@@ -55,9 +55,30 @@ func isKeptAway(p *snapshot.Project, change flip.Change, renames []flip.Rename) 
 	return !change.NoKey && (HasSet(p, change.Key) || p.Install.Holds(usersKey(p, change.Key), change.Keep) || hasSetFormerName(p, change.Key, renames))
 }
 
+// movedValues returns the keys and sections into which the target's migrations turn plain values of the user's.
+func movedValues(install fact.Install, rules *fact.SettingsRules) (keys []string) {
+	if rules == nil {
+		return nil
+	}
+	for _, m := range rules.Migrations {
+		if m.Action == fact.MoveKey && isPlainValue(install, m.Path) {
+			keys = append(keys, m.To)
+		}
+	}
+	return keys
+}
+
+// isPlainValue reports whether the settings have a key, and not as a section.
+func isPlainValue(install fact.Install, key string) bool {
+	value := fact.Settings(install.Settings).Value(key)
+	_, isSection := value.(map[string]any)
+	return value != nil && !isSection
+}
+
 // hasSetStandIn reports whether they have a key whose value takes the place of the default.
 func hasSetStandIn(p *snapshot.Project, change flip.Change, renames []flip.Rename) bool {
-	return slices.ContainsFunc(change.Unless, func(key string) bool { return HasSet(p, key) || hasSetFormerName(p, key, renames) })
+	return slices.Contains(p.Install.Uses.Implied, change.Key) ||
+		slices.ContainsFunc(change.Unless, func(key string) bool { return HasSet(p, key) || hasSetFormerName(p, key, renames) })
 }
 
 // mayMissAnAccount reports whether a channel's key is in a section that one of the user's accounts has too, but
@@ -68,10 +89,9 @@ func mayMissAnAccount(p *snapshot.Project, key string) bool {
 	if len(parts) < 4 || parts[0] != v.Channels {
 		return false
 	}
-	accounts, _ := settings.Value(v.Channels + "." + parts[1] + "." + v.Accounts).(map[string]any)
-	for _, account := range accounts {
+	for _, account := range settings.Table(v.Channels + "." + parts[1] + "." + v.Accounts) {
 		own, _ := account.(map[string]any)
-		if section, isSection := own[parts[2]].(map[string]any); isSection && fact.Settings(section).Value(parts[3]) == nil {
+		if section := fact.Settings(own).Table(parts[2]); section != nil && section.Value(parts[3]) == nil {
 			return true
 		}
 	}
@@ -80,7 +100,7 @@ func mayMissAnAccount(p *snapshot.Project, key string) bool {
 
 // runsOwnModel reports whether a change is of the main model, and the user has had one of their own in place of the old default.
 func runsOwnModel(p *snapshot.Project, change flip.Change) bool {
-	return slices.Contains(p.Profile.Vocabulary.PrimaryModels, change.Key) && change.Keep != nil && len(p.Install.Uses.Models) > 0 &&
+	return slices.Contains(p.Profile.Vocabulary.PrimaryModels, change.Key) && change.Keep != nil && len(change.OldDependsOn) > 0 && len(p.Install.Uses.Models) > 0 &&
 		!slices.ContainsFunc(p.Install.Uses.Models, func(model string) bool { return fact.IsValue(model, change.Keep) })
 }
 

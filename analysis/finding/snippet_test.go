@@ -79,12 +79,16 @@ func TestEachPinGoesWhereItIsAccepted(t *testing.T) {
 		"tightens":             {"{}", changed(guard), nil, "null null null weakens"},
 		"below a plain value":  {`{"pump": {"valve": true}}`, changed(change("pump.valve.open", 1, "false")), nil, "null null null short_form"},
 		"beside its successor": {`{"pump": {"mode": "new"}}`, changed(change("pump.loud", 1, "false")), nil, "null null null conflicts"},
-		"where the user's settings gave another old default": {`{"pump": {"loud": true}}`, changed(dependent), sets("pump.loud"), "null null null conditional"},
+		"where the user's settings gave another old default": {`{"pump": {"loud": true}}`, changed(dependent), sets("pump.loud"), "null null null own_setting"},
 		"where they did not": {"{}", changed(dependent), nil, `{"night":false} null {"night":false}`},
 		"where the key must stay unset": {
 			"{}", changed(change("pump.night", 1, "false")), func(u finding.Upgrade) { u.Project.Install.Uses.SideEffects = []string{"pump"} }, "null null null side_effect",
 		},
-		"over a value that is moved there": {`{"pump": {"loud": true}}`, changed(respelled), nil, "null null null side_effect"},
+		"in the section that a value is moved to": {
+			`{"pump": {"gone": true}}`, changed(change("pump.valve.open", 1, "false")), func(u finding.Upgrade) {
+				u.Project.Defaults.Facts["v2"].Settings.Migrations = []fact.Migration{{Path: "pump.gone", Action: fact.MoveKey, To: "pump.valve", Converts: true}}
+			}, "null null null side_effect",
+		},
 		"in a plugin of the user's": {
 			"{}", changed(change("pump.night", 1, "false")), func(u finding.Upgrade) { u.Project.Install.Moved = map[string]string{"pump": "own"} },
 			"null null null foreign_plugin",
@@ -114,17 +118,21 @@ func TestEachPinGoesWhereItIsAccepted(t *testing.T) {
 	}
 }
 
-func TestNoPinSwitchesOffAFeatureThatWasMergedIntoAnother(t *testing.T) {
-	rules := pumpRules("enabled", "gone")
-	rules.Schemas[rules.Root].Keys["alarm"] = 1
-	for merged, want := range map[string]flip.NoKeep{"alarm": finding.SideEffect, "never": "", "pump.gone": ""} {
-		u := pumpUpgrade(t, "{}", flip.Difference{Changes: []flip.Change{change("pump.enabled", 1, "false")}})
-		target := pumpRules("enabled")
-		target.Migrations = []fact.Migration{{Path: merged, Action: fact.MoveKey, To: "pump"}}
-		u.Project.Defaults.Facts = map[string]fact.Defaults{"v1": {Settings: rules}, "v2": {Settings: target}}
-		if pin := finding.Find(u)[0].Pin; pin.Obstacle != want || pin.Exists() != (want == "") {
-			t.Errorf("with %s merged: got %+v", merged, pin)
-		}
+func TestAValueThatIsMovedToAKeySetsIt(t *testing.T) {
+	u := pumpUpgrade(t, `{"pump": {"loud": true}}`, flip.Difference{Changes: []flip.Change{change("pump.mode", 1, `"off"`)}})
+	found := finding.Find(u).Where(func(f finding.Finding) bool { return f.Kind == finding.KindDefault })
+	if len(found) != 1 || !found[0].SetByUser || found[0].AffectsMe {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestEachKeyThatAnOldDefaultFollowedIsNamed(t *testing.T) {
+	night, mode := change("pump.night", 1, "false"), change("pump.mode", 1, `"off"`)
+	night.OldDependsOn, mode.OldDependsOn = []string{"tank.size", "tank.dark"}, []string{"tank.lean"}
+	p := &snapshot.Project{Profile: profile.OpenClaw, Install: fact.Install{SetKeys: []string{"tank.dark", "tank.lean"}}}
+	said := prose.Plain(i18n.English, time.Time{}).OutsideSnippet(finding.InDefaults(p, flip.Difference{Changes: []flip.Change{night, mode}}))
+	if len(said) != 2 || !strings.Contains(said[0], "your own tank.dark") || !strings.Contains(said[1], "your own tank.lean") {
+		t.Errorf("got %q", said)
 	}
 }
 

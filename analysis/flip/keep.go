@@ -3,6 +3,7 @@ package flip
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"observe/internal/fact"
 )
@@ -20,6 +21,7 @@ const (
 	ValueIgnored    NoKeep = "ignored"      // the new release reads the old value as the new default
 	NotLikeUnset    NoKeep = "unlike_unset" // the old release treated the written value otherwise than the unset key
 	OldWasComputed  NoKeep = "conditional"  // the old default depended on the case
+	SideEffect      NoKeep = "side_effect"  // the old value would change something else as well
 	NoValueKnown    NoKeep = "no_value"     // none is known to give the old behaviour
 )
 
@@ -59,8 +61,24 @@ func (c Change) withKeepChecked(oldKey string, old, new fact.Defaults) Change {
 		c.Keep, c.NoKeep = nil, NotLikeUnset
 	case has(before, fact.DefaultAtTimes, c.Old):
 		c.Keep, c.NoKeep = nil, OldWasComputed
+	case c.switchesOffMore(oldKey, old, new):
+		c.Keep, c.NoKeep = nil, SideEffect
 	}
 	return c
+}
+
+// switchesOffMore reports whether Keep switches off a section into which the new release has merged another feature of the old one.
+func (c Change) switchesOffMore(oldKey string, old, new fact.Defaults) bool {
+	section, isSwitch := strings.CutSuffix(c.Key, ".enabled")
+	if !isSwitch || oldKey != c.Key || string(c.Keep) != "false" {
+		return false
+	}
+	for from, to := range new.Renames {
+		if to == section && !IsUnder(from, section) && slices.ContainsFunc(old.Keys, func(key string) bool { return IsUnder(key, from) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // FormerName returns what the old release calls a key of the new one.

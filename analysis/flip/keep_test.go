@@ -42,6 +42,16 @@ func TestKeepIsHeldAgainstWhatAWrittenValueDoes(t *testing.T) {
 	}
 }
 
+func TestNoPinSwitchesOffAFeatureThatWasMergedIntoAnother(t *testing.T) {
+	for merged, want := range map[string]NoKeep{"bell": SideEffect, "never": "", "alarm.tone": ""} {
+		old, new := invented("table alarm.enabled false"), invented("table alarm.enabled true")
+		old.Keys, new.Renames = []string{"alarm.enabled", "alarm.tone", "bell.to"}, map[string]string{merged: "alarm"}
+		if got := Diff(old, new, Context{}).Changes; len(got) != 1 || got[0].NoKeep != want || (got[0].Keep == nil) != (want != "") {
+			t.Errorf("with %s merged: got %+v", merged, got)
+		}
+	}
+}
+
 func TestANewKeyThatIsOffIsNotPinnedOnThoughItIsAlwaysReported(t *testing.T) {
 	old := fact.Defaults{Keys: []string{"pump.mode"}}
 	new := fact.Defaults{Keys: []string{"pump.mode", "pump.night"}, Values: []fact.Default{{Key: "pump.night", Form: fact.FormFallback, Value: []byte("false")}}}

@@ -112,7 +112,7 @@ func (n newKeys) modeRank(c Change, mode string) int {
 	return minorIf(announced || n.notes.names(c.Key) || !isNeutral)
 }
 
-// onlyOptsOut reports whether a new switch is tested only by functions that made the same decision without it in the old release.
+// onlyOptsOut reports whether a new switch does nothing but make functions say no that the old release had too.
 func (n newKeys) onlyOptsOut(key string) bool {
 	code := n.after[key].code()
 	return len(code) > 0 && !slices.ContainsFunc(code, func(d fact.Default) bool { return !slices.Contains(n.old.Predicates, d.Predicate) })

@@ -84,6 +84,8 @@ func TestDirection(t *testing.T) {
 		tightens chat.autoJoin "always" "off"
 		- chat.joinGreeting false true
 		- search.remote.batch.enabled true false
+		tightens remoteControl.enabled true false
+		- helper.sandbox "standard" "full-isolation"
 		- mail.execApprovals.enabled true false
 		- display.streaming false true`) {
 		cells := strings.Fields(line)

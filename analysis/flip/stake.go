@@ -15,7 +15,7 @@ var (
 	accessWords = strings.Fields(`exec shell terminal sudo network ssrf private visibility allow allowed allowlist dangerously insecure unsafe
 		permission permissions access bind listen cors public anonymous cross dispatch evaluate telemetry share sharing pairing approve`)
 	// ownAccessWords are about access only at the end of a key: further up, they name a whole section.
-	ownAccessWords = strings.Fields("tools policy hooks remote join")
+	ownAccessWords = strings.Fields("tools policy hooks join")
 	spendingWords  = strings.Fields("cron triggers background autonomous")
 	deletionWords  = strings.Fields("delete prune retention purge cleanup maintenance disk expire")
 	// A guard widens access when it is turned off.
@@ -37,7 +37,7 @@ var (
 	openModes   = strings.Fields("full all any open auto smart public lan allow yolo * unrestricted")
 	strictModes = strings.Fields("allowlist pairing manual ask on-miss pending strict loopback localhost sandbox self tree owner read-only")
 	// openWords make any mode an open one, as in "danger-full-access".
-	openWords = strings.Fields("danger dangerous unsafe full bypass")
+	openWords = strings.Fields("danger dangerous unsafe bypass")
 )
 
 // stake is what a key puts at stake, as its name and upstream's help text tell.
@@ -50,9 +50,10 @@ func stakeOf(key, help string, v profile.Vocabulary) stake {
 	says := func(phrases []string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(what, phrase) })
 	}
-	subject := splitWords(lastPart(strings.TrimSuffix(key, ".enabled"))).last()
+	subject := splitWords(lastPart(strings.TrimSuffix(key, ".enabled")))
+	isRemote := subject.has([]string{"remote"}) // further up, it names a service that the gateway calls
 	return stake{
-		access:   all.has(accessWords, v.Access) || subject.has(ownAccessWords) || says(accessPhrases),
+		access:   all.has(accessWords, v.Access) || subject.last().has(ownAccessWords) || isRemote || says(accessPhrases),
 		guard:    all.has(guardWords),
 		spending: own.has(spendingWords, v.Spending) || says(spendingPhrases),
 		deletion: all.has(deletionWords) || says(deletionPhrases),

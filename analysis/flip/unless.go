@@ -36,7 +36,7 @@ func (c Change) withOtherKeys(p pair, old, new fact.Defaults, keys keyChanges) C
 	c.Unless = slices.DeleteFunc(fallbacksLike(new.Values, p.new).standIns(), func(key string) bool {
 		return !slices.ContainsFunc(old.Values, func(d fact.Default) bool { return keys.newName(d.Key) == key && len(before.at(d)) > 0 })
 	})
-	for _, d := range before {
+	for _, d := range append(before, p.old) {
 		for _, key := range slices.Concat(d.DependsOn, d.Unless) {
 			if !slices.Contains(c.Unless, keys.newName(key)) && !slices.Contains(c.OldDependsOn, key) {
 				c.OldDependsOn = append(c.OldDependsOn, key)

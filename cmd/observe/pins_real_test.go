@@ -109,6 +109,10 @@ func TestPins(t *testing.T) {
 				t.Errorf("with %s, the model goes from %s to %s", settings, before, after)
 			}
 		}
+		// This release runs its default model whatever the user defines.
+		if snippet := u.pins(u.write("case.json", own), "2026.3.2", "2026.7.1").Snippet; decoded(t, snippet).Text("agents.defaults.model.primary") == "" {
+			t.Errorf("the model is not pinned in %s", snippet)
+		}
 	})
 
 	t.Run("those that would go wrong are left out", func(t *testing.T) {
@@ -120,7 +124,7 @@ func TestPins(t *testing.T) {
 			{"{}", "2026.4.23", "2026.7.1", "agents.defaults.memorySearch.provider", "ignored"},
 			{"{}", "2026.4.2", "2026.4.23", "browser.ssrfPolicy.dangerouslyAllowPrivateNetwork", "weakens"},
 			{"{}", "2026.4.23", "2026.9.6", "exec-approvals.json:defaults.askFallback", "weakens"},
-			{`{"session": {"maintenance": {"pruneAfter": "180d"}}}`, "2026.7.1", "2026.9.6", "session.maintenance.resetArchiveRetention", "conditional"},
+			{`{"session": {"maintenance": {"pruneAfter": "180d"}}}`, "2026.7.1", "2026.9.6", "session.maintenance.resetArchiveRetention", "own_setting"},
 			{`{"agents": {"list": [{"id": "a"}, {"id": "b"}]}}`, "2026.7.1", "2026.9.6", "agents.defaults.heartbeat.target", "side_effect"},
 			{"{}", "2026.7.1", "2026.9.6", "cron.failureAlert.enabled", "side_effect"},
 			{foreign, "2026.7.1", "2026.9.6", "plugins.entries.own-memory.config.dreaming.enabled", "foreign_plugin"},

@@ -86,20 +86,24 @@ func TestPluginsThatSettingsNameOrThatWereInstalledSeparately(t *testing.T) {
 	}
 }
 
-func TestKeysThatWouldHaveSideEffects(t *testing.T) {
-	for settings, want := range map[string]string{
-		`{agents: {list: [{id: "a"}]}}`:                                                     "",
-		`{agents: {list: [{id: "a"}, {id: "b"}]}}`:                                          "agents.defaults.heartbeat",
-		`{agents: {entries: {a: {}, b: {}}}}`:                                               "agents.defaults.heartbeat",
-		`{agents: {list: [{id: "a"}, {id: "b", heartbeat: {every: "1h"}}]}}`:                "",
-		`{agents: {defaults: {heartbeat: {}}, list: [{id: "a"}, {id: "b"}]}}`:               "",
-		`{agents: {defaults: {experimental: {localModelLean: true}}}}`:                      "tools.toolSearch.enabled",
-		`{tools: {toolSearch: {mode: "tools"}}}`:                                            "tools.toolSearch.enabled",
-		`{agents: {defaults: {blockStreamingDefault: "on"}}, channels: {irc: {nick: "n"}}}`: "channels.irc.streaming.mode",
+func TestKeysThatAreImpliedOrWouldHaveSideEffects(t *testing.T) {
+	const plain, irc = "tools: {toolSearch: false}", `blockStreamingDefault: "on"}}, channels: {irc: {nick: "n"`
+	for _, c := range []struct{ settings, implied, sideEffects string }{
+		{`agents: {list: [{id: "a"}]}`, "", "tools.toolSearch.mode"},
+		{`agents: {list: [{id: "a"}, {id: "b"}]}, ` + plain, "", "agents.defaults.heartbeat"},
+		{`agents: {entries: {a: {}, b: {}}}, ` + plain, "", "agents.defaults.heartbeat"},
+		{`agents: {list: [{id: "a"}, {id: "b", heartbeat: {every: "1h"}}]}, ` + plain, "", ""},
+		{`agents: {defaults: {heartbeat: {}}, list: [{id: "a"}, {id: "b"}]}, ` + plain, "", ""},
+		{`agents: {defaults: {experimental: {localModelLean: true}}}`, "tools.toolSearch.enabled tools.toolSearch.mode", "tools.toolSearch"},
+		{`agents: {list: [{id: "a", experimental: {localModelLean: true}}]}`, "", "tools.toolSearch"},
+		{`tools: {toolSearch: {mode: "tools"}}`, "tools.toolSearch.enabled", ""},
+		{`agents: {defaults: {` + irc + `}}, ` + plain, "", "channels.irc.streaming.mode"},
+		{`agents: {defaults: {` + irc + `, streaming: {block: {enabled: false}}}}, ` + plain, "", ""},
 	} {
-		machine(t, map[string]string{".openclaw/openclaw.json": settings})
-		if got := strings.Join(Find(profile.OpenClaw, "", "").Uses.SideEffects, " "); got != want {
-			t.Errorf("%s: got %q", settings, got)
+		machine(t, map[string]string{".openclaw/openclaw.json": "{" + c.settings + "}"})
+		uses := Find(profile.OpenClaw, "", "").Uses
+		if strings.Join(uses.Implied, " ") != c.implied || strings.Join(uses.SideEffects, " ") != c.sideEffects {
+			t.Errorf("%s: got %q and %q", c.settings, uses.Implied, uses.SideEffects)
 		}
 	}
 }

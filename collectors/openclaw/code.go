@@ -36,9 +36,9 @@ func (r *release) asDefaults(readings []javascript.Reading) []fact.Default {
 		}
 		// A section above the key does not stand in for it, though the code may try that as its short form.
 		d.Unless = pathsOf(reading.Unless, func(k *keytree.Key) bool { return k.TakesValue() && !strings.HasPrefix(d.Key, k.Path+".") })
-		// Nearly everyone has something under a top-level section.
-		d.DependsOn = pathsOf(reading.DependsOn, func(k *keytree.Key) bool { return strings.Contains(k.Path, ".") })
-		if isPredicate(reading.Origin.In) {
+		// A test of a whole section seldom leads to another default.
+		d.DependsOn = pathsOf(reading.DependsOn, func(k *keytree.Key) bool { return !k.IsSection() })
+		if isPredicate(reading.Origin.In) && saysNoIfOff(reading.Origin.In, reading.Key) {
 			d.Predicate = reading.Origin.In.Name
 		}
 		found = append(found, d)
@@ -59,6 +59,12 @@ func pathsOf(keys []*keytree.Key, test func(*keytree.Key) bool) (paths []string)
 // isPredicate reports whether a function decides if something is done, as shouldStartPump does.
 func isPredicate(d *javascript.Declaration) bool {
 	return d.IsFunction && strings.HasPrefix(d.Name, "should")
+}
+
+// saysNoIfOff reports whether a predicate has the line `if (key === false) return false`.
+func saysNoIfOff(d *javascript.Declaration, k *keytree.Key) bool {
+	text := strings.NewReplacer("{", "", "!1", "false").Replace(strings.Join(strings.Fields(d.Text), ""))
+	return strings.Contains(text, k.Name()+"===false)returnfalse")
 }
 
 // predicates returns the sorted names of those functions.

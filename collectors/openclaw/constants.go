@@ -87,11 +87,13 @@ type namedDefault struct {
 	symbols []string
 	// vendor is the constant that names a model's provider.
 	vendor string
+	// dependsOn returns the keys that give it another default in a release.
+	dependsOn func(*release) []string
 }
 
 func namedKeys() []namedDefault {
 	return []namedDefault{
-		{key: "agents.defaults.model.primary", symbols: []string{"DEFAULT_MODEL"}, vendor: "DEFAULT_PROVIDER"},
+		{key: "agents.defaults.model.primary", symbols: []string{"DEFAULT_MODEL"}, vendor: "DEFAULT_PROVIDER", dependsOn: (*release).ownModels},
 		{key: "tools.exec.security", symbols: []string{"DEFAULT_SECURITY"}},
 		{key: "tools.exec.ask", symbols: []string{"DEFAULT_ASK"}},
 		{key: "exec-approvals.json:defaults.askFallback", symbols: []string{"DEFAULT_EXEC_APPROVAL_ASK_FALLBACK", "DEFAULT_ASK_FALLBACK"}},
@@ -106,10 +108,23 @@ func (r *release) namedDefaults() []fact.Default {
 			d.Key, d.In = named.key, ""
 			vendor, _ := r.mostUsed(named.vendor)
 			d.Vendor = strings.Trim(string(vendor.Value), `"`)
+			if named.dependsOn != nil {
+				d.DependsOn = named.dependsOn(r)
+			}
 			found = append(found, d)
 		}
 	}
 	return found
+}
+
+// ownModels returns the key of the models that users define, unless the release is seen to choose its main model without them.
+func (r *release) ownModels() []string {
+	if slices.ContainsFunc(r.named("resolveConfiguredModelRef"), func(d *javascript.Declaration) bool {
+		return r.roleOf(d) == gateway && !strings.Contains(d.Text, ".providers") && !strings.Contains(d.Text, "Fallback")
+	}) {
+		return nil
+	}
+	return []string{"models.providers.*.models"}
 }
 
 // mostUsed returns, of the constants with the first of the names that exists, the one that most code uses. The core's comes before a plugin's.

@@ -48,7 +48,7 @@ func linesAboutDefaults(changelog string, values []fact.Default) string {
 // renames reads the moves of keys from the messages of the config migrations, and from the table in the manual.
 func (r *release) renames() map[string]string {
 	const key = `([a-z][\w-]*(?:\.[\w-]+)*)`
-	message := regexp.MustCompile("[\"`](?:Moved )?" + key + ` (?:→|moved to|was renamed to|was moved to) (?:top-level |keyed )?` + key + "(?:\\.?[\"`][^*]|\\. |;| \\()")
+	message := regexp.MustCompile("[\"`](?:Moved |Merged )?" + key + ` (?:→|moved to|was renamed to|was moved to) (?:top-level |keyed )?` + key + "(?:\\.?[\"`][^*]|\\. |;| \\()")
 	row := regexp.MustCompile("(?m)^ *\\| `" + key + "` +\\| (?:top-level )?`" + key + "`")
 	moves := row.FindAllStringSubmatch(string(r.documents[migrationsFile]), -1)
 	// The verbs are cut to a rare first letter, which is found several times as fast.

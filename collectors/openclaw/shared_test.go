@@ -84,13 +84,17 @@ func TestADefaultKnowsTheKeysThatWouldChangeIt(t *testing.T) {
 	}
 }
 
-func TestASwitchKnowsThePredicateThatTestsIt(t *testing.T) {
-	d := readExtended(t, "tank: object({ autoFill: boolean() })", map[string]string{
-		"dist/tank.js": `function shouldFill(params) { if (params.cfg.tank?.autoFill === false) return false; return params.low }
-			function shouldDrain(params) { return params.high }`,
-	})
-	i := slices.IndexFunc(d.Values, func(v fact.Default) bool { return v.Key == "tank.autoFill" })
-	if i < 0 || d.Values[i].Predicate != "shouldFill" || !slices.Equal(d.Predicates, []string{"shouldDrain", "shouldFill"}) {
-		t.Errorf("got %q, %+v", d.Predicates, d.Values)
+func TestASwitchKnowsThePredicateThatItMakesSayNo(t *testing.T) {
+	for line, want := range map[string]string{
+		"if (params.cfg.tank?.autoFill === false) { return false }": "shouldFill",
+		"if (params.cfg.tank?.autoFill !== false) return true;":     "",
+	} {
+		d := readExtended(t, "tank: object({ autoFill: boolean() })", map[string]string{
+			"dist/tank.js": "function shouldFill(params) { " + line + " return params.low } function shouldDrain(params) { return params.high }",
+		})
+		i := slices.IndexFunc(d.Values, func(v fact.Default) bool { return v.Key == "tank.autoFill" })
+		if i < 0 || d.Values[i].Predicate != want || !slices.Equal(d.Predicates, []string{"shouldDrain", "shouldFill"}) {
+			t.Errorf("%s: got %q, %+v", line, d.Predicates, d.Values)
+		}
 	}
 }

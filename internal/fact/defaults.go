@@ -69,7 +69,7 @@ type Default struct {
 	Unless []string `json:"unless,omitempty"`
 	// DependsOn are the keys and sections that may give this key another default, if the user has set them.
 	DependsOn []string `json:"depends_on,omitempty"`
-	// Predicate is the function that tests the key, if that is one of Defaults.Predicates.
+	// Predicate is the one of Defaults.Predicates that says no at once if this switch is off.
 	Predicate string `json:"predicate,omitempty"`
 	// Value is compact JSON. null is a real default; what is unknown is a Gap.
 	Value json.RawMessage `json:"value"`

@@ -56,6 +56,8 @@ type Uses struct {
 	// Models are those that the settings define, as "provider/id". Where no main model is
 	// chosen, the gateway takes one of these, and its default only if that is among them.
 	Models []string
+	// Implied are the keys that these settings decide without having them.
+	Implied []string
 	// SideEffects are the roots of the keys that, once written into these settings, would change more than they say.
 	SideEffects []string
 	// Roots says, for the root of some keys, whether what they configure may be in use.

@@ -45,10 +45,27 @@ func (s Settings) Texts(key string) []string {
 	return texts
 }
 
+// Tables returns the tables in the list at a dotted path.
+func (s Settings) Tables(key string) []Settings {
+	list, _ := s.Value(key).([]any)
+	var tables []Settings
+	for _, item := range list {
+		if table, isTable := item.(map[string]any); isTable {
+			tables = append(tables, table)
+		}
+	}
+	return tables
+}
+
+// Table returns the table at a dotted path, or nil.
+func (s Settings) Table(key string) Settings {
+	table, _ := s.Value(key).(map[string]any)
+	return table
+}
+
 // Names returns the sorted keys of the table at a dotted path.
 func (s Settings) Names(key string) []string {
-	table, _ := s.Value(key).(map[string]any)
-	return slices.Sorted(maps.Keys(table))
+	return slices.Sorted(maps.Keys(s.Table(key)))
 }
 
 // IsValue reports whether a value of the user's equals one of upstream's.

@@ -9,10 +9,10 @@ import (
 
 // In a few places OpenClaw acts on whether a key is written at all, far from the code that gives it a default.
 
-// definedModels follows resolveConfiguredProviderFallback in OpenClaw.
+// definedModels returns the models among which resolveConfiguredModelRef in OpenClaw looks for a main one.
 func definedModels(s fact.Settings) (models []string) {
-	for name, provider := range tableOf(s.Value("models.providers")) {
-		for _, model := range tablesOf(tableOf(provider)["models"]) {
+	for name, provider := range tablesByName(s.Table("models.providers")) {
+		for _, model := range provider.Tables("models") {
 			if id := model.Text("id"); id != "" {
 				models = append(models, strings.ToLower(name)+"/"+id)
 			}
@@ -21,47 +21,54 @@ func definedModels(s fact.Settings) (models []string) {
 	return sortedSet(models)
 }
 
+// toolSearch is switched on by any key in it, and by lean mode while it has none. See resolveAgentToolSearchRuntimeConfig.
+const toolSearch = "tools.toolSearch"
+
+func isLean(agent fact.Settings) bool { return agent.Value("experimental.localModelLean") == true }
+
+// impliedKeys returns the keys that these settings decide for all agents without having them.
+func impliedKeys(s fact.Settings) []string {
+	switch {
+	case len(s.Table(toolSearch)) > 0:
+		return []string{toolSearch + ".enabled"}
+	case s.Value(toolSearch) == nil && isLean(s.Table("agents.defaults")):
+		return []string{toolSearch + ".enabled", toolSearch + ".mode"}
+	}
+	return nil
+}
+
 // sideEffects returns the roots of the keys that must stay unset for these settings to work as they do.
 func sideEffects(s fact.Settings, channels []string) (roots []string) {
-	agents := agentsOf(s)
+	agents := s.Tables("agents.list")
+	for _, agent := range tablesByName(s.Table("agents.entries")) {
+		agents = append(agents, agent)
+	}
 	// Without the section only the main agent has a heartbeat, and with it all have. See resolveHeartbeatAgents.
 	if len(agents) > 1 && s.Value("agents.defaults.heartbeat") == nil && !slices.ContainsFunc(agents, func(agent fact.Settings) bool { return agent["heartbeat"] != nil }) {
 		roots = append(roots, "agents.defaults.heartbeat")
 	}
-	// Any key in the section switches the search on, and so does lean mode while there is no section. See resolveAgentToolSearchRuntimeConfig.
-	isLean := func(agent fact.Settings) bool { return agent.Value("experimental.localModelLean") == true }
-	if len(s.Names("tools.toolSearch")) > 0 || isLean(tableOf(s.Value("agents.defaults"))) || slices.ContainsFunc(agents, isLean) {
-		roots = append(roots, "tools.toolSearch.enabled")
+	switch {
+	case s.Value(toolSearch) != nil:
+	case isLean(s.Table("agents.defaults")), slices.ContainsFunc(agents, isLean):
+		roots = append(roots, toolSearch)
+	default:
+		roots = append(roots, toolSearch+".mode")
 	}
-	// A preview mode that is written out takes the place of block streaming. See resolveChannelStreamingBlockEnabled.
-	if s.Text("agents.defaults.blockStreamingDefault") == "on" {
-		for _, id := range channels {
+	// A preview mode that is written out overrules blockStreamingDefault. See resolveChannelStreamingBlockEnabled.
+	for _, id := range channels {
+		channel := s.Table("channels." + id)
+		if s.Text("agents.defaults.blockStreamingDefault") == "on" && channel.Value("streaming.block.enabled") == nil && channel["blockStreaming"] == nil {
 			roots = append(roots, "channels."+id+".streaming.mode")
 		}
 	}
 	return roots
 }
 
-// agentsOf returns the settings of each agent, from the list or the table that holds them.
-func agentsOf(s fact.Settings) []fact.Settings {
-	agents := tablesOf(s.Value("agents.list"))
-	for _, agent := range tableOf(s.Value("agents.entries")) {
-		agents = append(agents, tableOf(agent))
+// tablesByName returns the entries of a table, whose names may have dots.
+func tablesByName(table fact.Settings) map[string]fact.Settings {
+	entries := map[string]fact.Settings{}
+	for name, entry := range table {
+		entries[name], _ = entry.(map[string]any)
 	}
-	return agents
-}
-
-// tableOf returns a value that is a table, and else an empty one.
-func tableOf(value any) fact.Settings {
-	table, _ := value.(map[string]any)
-	return table
-}
-
-// tablesOf returns the items of a list of tables.
-func tablesOf(value any) (tables []fact.Settings) {
-	list, _ := value.([]any)
-	for _, item := range list {
-		tables = append(tables, tableOf(item))
-	}
-	return tables
+	return entries
 }

@@ -54,7 +54,8 @@ func openClawUses(s fact.Settings, dotenv, environment []string) fact.Uses {
 		uses.Roots["plugins.entries.*"] = false
 	}
 
-	uses.Providers, uses.Models, uses.SideEffects = chosenProviders(s), definedModels(s), sideEffects(s, uses.Channels)
+	uses.Providers, uses.Models = chosenProviders(s), definedModels(s)
+	uses.Implied, uses.SideEffects = impliedKeys(s), sideEffects(s, uses.Channels)
 	if cmp.Or(s.Text("agents.defaults.model"), s.Text("agents.defaults.model.primary")) != "" {
 		uses.Roots["models.providers.*"] = false
 		for _, id := range slices.Concat(uses.Providers, mentioned, variablePrefixes(variables)) {

@@ -59,7 +59,7 @@ func (w Writer) unpinned(group finding.List) string {
 	if why == "" { // in an entry that was stored without one
 		why = flip.NoValueKnown
 	}
-	return w.say("pin.none", i18n.With{"Keys": w.Keys(group), "Why": w.say("pin.why."+string(why), i18n.With{"Count": len(group)})})
+	return w.say("pin.none", i18n.With{"Keys": w.Keys(group), "Why": w.say("pin.why."+string(why), i18n.With{"Count": len(group), "Others": w.Code(group[0].Pin.Followed)})})
 }
 
 // Snippet is a piece of settings to paste, with the sentence that says when.
@@ -90,15 +90,16 @@ func (w Writer) SnippetTitle(p *snapshot.Project, c verdict.Call, part finding.P
 func (w Writer) OutsideSnippet(findings finding.List) []string {
 	var offered, refused []string
 	outside := findings.OutsideSnippet()
-	var seen []flip.NoKeep
-	for _, f := range outside {
-		switch why := f.Pin.Obstacle; {
+	for i, f := range outside {
+		hasSameReason := func(other finding.Finding) bool {
+			return !other.Pin.Exists() && other.Pin.Obstacle == f.Pin.Obstacle && other.Pin.Followed == f.Pin.Followed
+		}
+		switch {
 		case f.Pin.Optional == finding.Switches:
 		case f.Pin.Exists():
 			offered = append(offered, w.Finding(f).Action)
-		case !slices.Contains(seen, why):
-			seen = append(seen, why)
-			refused = append(refused, w.unpinned(outside.Where(func(other finding.Finding) bool { return !other.Pin.Exists() && other.Pin.Obstacle == why })))
+		case !slices.ContainsFunc(outside[:i], hasSameReason):
+			refused = append(refused, w.unpinned(outside.Where(hasSameReason)))
 		}
 	}
 	if unsure := outside.Where(func(f finding.Finding) bool { return f.Pin.Optional == finding.Switches }); len(unsure) > 0 {

@@ -117,7 +117,7 @@ func (s openClawSettings) secret() (secret string, known bool) {
 // agent picks the agent to send as, which a gateway that has several must be told:
 // the one bound to the account, or else the default one, or else the first.
 func (s openClawSettings) agent(channel, account string) string {
-	agents := tables(s.Value("agents.list"))
+	agents := s.Tables("agents.list")
 	entries, _ := s.Value("agents.entries").(map[string]any)
 	for _, id := range slices.Sorted(maps.Keys(entries)) {
 		agents = append(agents, fact.Settings{"id": id, "default": s.Value("agents.entries." + id + ".default")})
@@ -126,7 +126,7 @@ func (s openClawSettings) agent(channel, account string) string {
 		return ""
 	}
 	account = s.account(channel, account)
-	for _, binding := range tables(s.Value("bindings")) {
+	for _, binding := range s.Tables("bindings") {
 		bound := cmp.Or(binding.Text("match.accountId"), "default")
 		if binding.Text("match.channel") == channel && binding.Value("match.peer") == nil && (bound == account || bound == "*") {
 			return binding.Text("agentId")
@@ -166,17 +166,6 @@ func (s openClawSettings) botToken(table string) string {
 	file, _ = config.Absolute(file, install.Home(profile.OpenClaw))
 	text, _ := textfile.Read(file) // with no token, the caller asks for token_file
 	return strings.TrimSpace(string(text))
-}
-
-func tables(list any) []fact.Settings {
-	items, _ := list.([]any)
-	var found []fact.Settings
-	for _, item := range items {
-		if table, ok := item.(map[string]any); ok {
-			found = append(found, table)
-		}
-	}
-	return found
 }
 
 // OpenClawAddress returns where OpenClaw's own settings put its gateway, and whether it speaks plain HTTP there.
