@@ -28,9 +28,11 @@ func newDefaults(u Upgrade) []Finding { return u.defaults(KindNewDefault, u.Diff
 
 func (u Upgrade) defaults(kind Kind, changes []flip.Change) []Finding {
 	var found []Finding
+	_, to := u.facts()
+	moved := movedValues(u.Project.Install, to.Settings)
 	for _, change := range changes {
-		f := u.ofChange(kind, change)
-		f.Pin = u.checkedPin(f)
+		f := u.ofChange(kind, change, moved)
+		f.Pin = u.checkedPin(f, moved)
 		i := slices.IndexFunc(u.History.Flips, func(placed flip.Flip) bool {
 			return placed.Key == change.Key && placed.Line == cmp.Or(u.From.Line, version.MainLine) && placed.FirstStable != nil && bytes.Equal(placed.New, change.New)
 		})
@@ -48,23 +50,23 @@ func (u Upgrade) defaults(kind Kind, changes []flip.Change) []Finding {
 
 // OfFlip returns what one change in a project's history means for the user.
 func OfFlip(p *snapshot.Project, placed flip.Flip) Finding {
-	f := Upgrade{Project: p}.ofChange(KindDefault, placed.Change)
+	f := Upgrade{Project: p}.ofChange(KindDefault, placed.Change, nil)
 	f.Default.place(p, placed)
 	f.Accepted = isAccepted(p, release.Release{}, f)
 	return f
 }
 
-func (u Upgrade) ofChange(kind Kind, change flip.Change) Finding {
+// ofChange takes the result of movedValues, where there is a target.
+func (u Upgrade) ofChange(kind Kind, change flip.Change, moved []string) Finding {
 	p := u.Project
 	key := usersKey(p, change.Key)
-	_, to := u.facts()
 	f := Finding{
 		Kind: kind, Key: key, MaskedKey: key, Effect: Changes, Rank: change.Rank, Help: change.Help, Evidence: change.Evidence,
-		SetByUser: isKeptAway(p, change, u.Difference.Renamed) || slices.Contains(movedValues(p.Install, to.Settings), key),
+		SetByUser: isKeptAway(p, change, u.Difference.Renamed) || slices.Contains(moved, key),
 		Pin:       pinOf(p, key, change), Default: &Default{Change: change},
 	}
 	// A key that has moved to a plugin of the user's choice has that plugin's name in it.
-	if key != change.Key && !preflight.Declares(to.Settings, key) {
+	if _, to := u.facts(); key != change.Key && !preflight.Declares(to.Settings, key) {
 		f.MaskedKey, f.Pin = maskedWhereOther(key, change.Key), Pin{Obstacle: ForeignPlugin}
 	}
 	f.AffectsMe = !f.SetByUser && mayUse(p, key, change.Needs) && !hasSetStandIn(p, change, u.Difference.Renamed)

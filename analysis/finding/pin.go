@@ -98,7 +98,7 @@ func pinOf(p *snapshot.Project, key string, change flip.Change) Pin {
 		return Pin{Obstacle: OwnSetting, Followed: p.Profile.Vocabulary.Providers}
 	case followed >= 0:
 		return Pin{Obstacle: OwnSetting, Followed: change.OldDependsOn[followed]}
-	case slices.ContainsFunc(p.Install.Uses.SideEffects, func(root string) bool { return flip.IsUnder(key, root) }):
+	case flip.IsUnderAny(key, p.Install.Uses.SideEffects):
 		return Pin{Obstacle: flip.SideEffect}
 	case elsewhere:
 		pin = Pin{Setting: Setting{Key: inner, Value: change.Keep}, File: file}
@@ -138,7 +138,7 @@ func settingOf(p *snapshot.Project, key string, value json.RawMessage) Setting {
 }
 
 // checkedPin holds the pin of a changed or new default against both releases and the user's file.
-func (u Upgrade) checkedPin(f Finding) Pin {
+func (u Upgrade) checkedPin(f Finding, moved []string) Pin {
 	pin, install := f.Pin, u.Project.Install
 	if !pin.InSettings() || !f.AffectsMe {
 		return pin
@@ -147,7 +147,7 @@ func (u Upgrade) checkedPin(f Finding) Pin {
 	if obstacle := obstacleTo(install, to.Settings, pin.Setting); obstacle != "" {
 		return Pin{Obstacle: obstacle}
 	}
-	if slices.ContainsFunc(movedValues(install, to.Settings), func(section string) bool { return flip.IsUnder(pin.Key, section) }) {
+	if flip.IsUnderAny(pin.Key, moved) {
 		return Pin{Obstacle: flip.SideEffect}
 	}
 	if f.Kind == KindNewDefault {

@@ -89,9 +89,8 @@ func mayMissAnAccount(p *snapshot.Project, key string) bool {
 	if len(parts) < 4 || parts[0] != v.Channels {
 		return false
 	}
-	for _, account := range settings.Table(v.Channels + "." + parts[1] + "." + v.Accounts) {
-		own, _ := account.(map[string]any)
-		if section := fact.Settings(own).Table(parts[2]); section != nil && section.Value(parts[3]) == nil {
+	for _, account := range settings.Entries(v.Channels + "." + parts[1] + "." + v.Accounts) {
+		if section := account.Table(parts[2]); section != nil && section.Value(parts[3]) == nil {
 			return true
 		}
 	}

@@ -46,7 +46,7 @@ type Change struct {
 	Needs string `json:"needs,omitempty"`
 	// Unless are the keys that stand in for Key. Where one of them is set, neither default applies.
 	Unless []string `json:"unless,omitempty"`
-	// OldDependsOn are keys and sections, by their old names. Where one of them is set, the old default may not have been Old.
+	// OldDependsOn are keys, by their old names. Where one of them is set, the old default may not have been Old.
 	OldDependsOn []string `json:"old_depends_on,omitempty"`
 	// OnlyWith is the plugin, such as a provider, that alone gives the key these defaults.
 	OnlyWith  string    `json:"only_with,omitempty"`

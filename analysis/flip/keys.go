@@ -45,6 +45,11 @@ func IsUnder(key, root string) bool {
 	return found && (rest == "" || rest[0] == '.')
 }
 
+// IsUnderAny is IsUnder for several roots.
+func IsUnderAny(key string, roots []string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return IsUnder(key, root) })
+}
+
 func compareKeys(old, new fact.Defaults) keyChanges {
 	k := keyChanges{before: knownKeys(old), after: knownKeys(new), renames: map[string]string{}, renamed: []Rename{}}
 	for _, from := range slices.Sorted(maps.Keys(new.Renames)) {
@@ -93,7 +98,7 @@ func (k keyChanges) newName(key string) string {
 }
 
 func (k keyChanges) isRetired(key string) bool {
-	return slices.ContainsFunc(k.removed, func(root string) bool { return IsUnder(key, root) })
+	return IsUnderAny(key, k.removed)
 }
 
 // missing returns the roots of the subtrees that are in from and not in other, bar those that are unknown.

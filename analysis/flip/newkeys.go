@@ -84,7 +84,7 @@ func (n newKeys) isNew(d fact.Default) bool {
 		return (n.notes.names(d.Key) || splitWords(lastPart(d.Key)).has(escapeWords)) && slices.ContainsFunc(n.old.Plugins, func(p fact.Plugin) bool { return slices.Contains(p.Channels, id) })
 	}
 	if n.keys.before[d.Key] || n.before[d.Key] != nil || n.old.Help[d.Key] != "" || !n.keys.after[d.Key] && !n.keys.after[parent(d.Key)] ||
-		slices.ContainsFunc(n.unread, func(subject string) bool { return IsUnder(d.Key, subject) }) {
+		IsUnderAny(d.Key, n.unread) {
 		return false
 	}
 	v := n.context.Vocabulary
@@ -169,7 +169,7 @@ func (n newKeys) change(d fact.Default) (c Change, acts bool) {
 	if c.Direction == Tightens && c.Keep != nil && !n.notes.namesWithDefault(c.Key) {
 		c.Direction, c.Keep = "", nil // the old release may have been just as strict, and a pin would then weaken it
 	}
-	if slices.ContainsFunc(n.old.Undeclared, func(read string) bool { return IsUnder(c.Key, read) }) {
+	if IsUnderAny(c.Key, n.old.Undeclared) {
 		c.Rank, c.Keep = max(c.Rank, 3), nil // most likely only the schema has caught up with the code, and a pin would be the change
 	}
 	return c, true

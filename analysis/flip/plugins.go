@@ -45,7 +45,7 @@ func (d Difference) ForUses(old, new fact.Defaults, uses fact.Uses) Difference {
 		gaps = append(gaps, fact.NewGap("plugins", fact.PluginsUnchosen))
 	}
 	d.Gaps = withoutRepeats(gaps, slices.DeleteFunc(slices.Clone(d.Gaps), func(gap fact.Gap) bool {
-		return slices.ContainsFunc(quiet, func(root string) bool { return IsUnder(gap.Subject, root) })
+		return IsUnderAny(gap.Subject, quiet)
 	}))
 	return d
 }

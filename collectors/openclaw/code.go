@@ -67,7 +67,7 @@ func saysNoIfOff(d *javascript.Declaration, k *keytree.Key) bool {
 	return strings.Contains(text, k.Name()+"===false)returnfalse")
 }
 
-// predicates returns the sorted names of those functions.
+// predicates returns the sorted names of all predicates, also of those whose text was not kept.
 func (r *release) predicates() (names []string) {
 	for _, m := range r.modules {
 		for _, d := range m.Declarations {

@@ -50,18 +50,23 @@ func TestAConfigIsTheSectionThatItsFunctionIsNamedFor(t *testing.T) {
 	wantValues(t, d, "tank.enabled", "guard tank.enabled false src/tank.ts")
 }
 
+// withOtherKeys lists the defaults for which of gives any keys.
+func withOtherKeys(d fact.Defaults, of func(fact.Default) []string) (lines []string) {
+	for _, v := range d.Values {
+		if keys := of(v); keys != nil {
+			lines = append(lines, fmt.Sprintf("%s %s %s", v.Key, v.Value, keys))
+		}
+	}
+	return lines
+}
+
 func TestTheKeysThatAreTriedNextStandInForADefault(t *testing.T) {
 	d := readExtended(t, "tank: object({ hotMs: number(), coldMs: number(), allMs: number() })", map[string]string{
 		"dist/tank.js": `function hot(cfg) { return cfg.tank?.hotMs ?? cfg.tank?.allMs ?? 40 }
 			function usual(cfg) { return cfg.tank?.coldMs ?? 0 }
 			function cold(cfg) { return cfg.tank?.coldMs === void 0 && cfg.tank?.allMs === void 0 ? 7 : usual(cfg) }`,
 	})
-	var got []string
-	for _, v := range d.Values {
-		if v.Unless != nil {
-			got = append(got, fmt.Sprintf("%s %s %s", v.Key, v.Value, v.Unless))
-		}
-	}
+	got := withOtherKeys(d, func(v fact.Default) []string { return v.Unless })
 	if want := []string{"tank.coldMs 7 [tank.allMs]", "tank.hotMs 40 [tank.allMs]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -73,12 +78,7 @@ func TestADefaultKnowsTheKeysThatWouldChangeIt(t *testing.T) {
 			function keep(cfg) { const usual = prune(cfg); return cfg.tank?.keepMs ?? usual }
 			function size(cfg) { return cfg.tank?.size ?? (cfg.tank?.lean === true ? 2 : 8) }`,
 	})
-	var got []string
-	for _, v := range d.Values {
-		if v.DependsOn != nil {
-			got = append(got, fmt.Sprintf("%s %s %s", v.Key, v.Value, v.DependsOn))
-		}
-	}
+	got := withOtherKeys(d, func(v fact.Default) []string { return v.DependsOn })
 	if want := []string{"tank.keepMs 30 [tank.pruneMs]", "tank.size 8 [tank.lean]"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

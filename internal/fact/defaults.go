@@ -67,7 +67,7 @@ type Default struct {
 	Vendor string `json:"vendor,omitempty"`
 	// Unless are the keys whose value the code takes in place of this one, if the user has set them.
 	Unless []string `json:"unless,omitempty"`
-	// DependsOn are the keys and sections that may give this key another default, if the user has set them.
+	// DependsOn are the keys that may give this key another default, if the user has set them.
 	DependsOn []string `json:"depends_on,omitempty"`
 	// Predicate is the one of Defaults.Predicates that says no at once if this switch is off.
 	Predicate string `json:"predicate,omitempty"`

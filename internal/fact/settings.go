@@ -63,6 +63,15 @@ func (s Settings) Table(key string) Settings {
 	return table
 }
 
+// Entries returns the tables in the table at a dotted path, by their names, which may have dots. An entry that is no table is nil.
+func (s Settings) Entries(key string) map[string]Settings {
+	entries := map[string]Settings{}
+	for name, entry := range s.Table(key) {
+		entries[name], _ = entry.(map[string]any)
+	}
+	return entries
+}
+
 // Names returns the sorted keys of the table at a dotted path.
 func (s Settings) Names(key string) []string {
 	return slices.Sorted(maps.Keys(s.Table(key)))

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // definedModels returns the models among which resolveConfiguredModelRef in OpenClaw looks for a main one.
 func definedModels(s fact.Settings) (models []string) {
-	for name, provider := range tablesByName(s.Table("models.providers")) {
+	for name, provider := range s.Entries("models.providers") {
 		for _, model := range provider.Tables("models") {
 			if id := model.Text("id"); id != "" {
 				models = append(models, strings.ToLower(name)+"/"+id)
@@ -39,10 +40,7 @@ func impliedKeys(s fact.Settings) []string {
 
 // sideEffects returns the roots of the keys that must stay unset for these settings to work as they do.
 func sideEffects(s fact.Settings, channels []string) (roots []string) {
-	agents := s.Tables("agents.list")
-	for _, agent := range tablesByName(s.Table("agents.entries")) {
-		agents = append(agents, agent)
-	}
+	agents := slices.AppendSeq(s.Tables("agents.list"), maps.Values(s.Entries("agents.entries")))
 	// Without the section only the main agent has a heartbeat, and with it all have. See resolveHeartbeatAgents.
 	if len(agents) > 1 && s.Value("agents.defaults.heartbeat") == nil && !slices.ContainsFunc(agents, func(agent fact.Settings) bool { return agent["heartbeat"] != nil }) {
 		roots = append(roots, "agents.defaults.heartbeat")
@@ -62,13 +60,4 @@ func sideEffects(s fact.Settings, channels []string) (roots []string) {
 		}
 	}
 	return roots
-}
-
-// tablesByName returns the entries of a table, whose names may have dots.
-func tablesByName(table fact.Settings) map[string]fact.Settings {
-	entries := map[string]fact.Settings{}
-	for name, entry := range table {
-		entries[name], _ = entry.(map[string]any)
-	}
-	return entries
 }

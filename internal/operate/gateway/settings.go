@@ -118,8 +118,7 @@ func (s openClawSettings) secret() (secret string, known bool) {
 // the one bound to the account, or else the default one, or else the first.
 func (s openClawSettings) agent(channel, account string) string {
 	agents := s.Tables("agents.list")
-	entries, _ := s.Value("agents.entries").(map[string]any)
-	for _, id := range slices.Sorted(maps.Keys(entries)) {
+	for _, id := range s.Names("agents.entries") {
 		agents = append(agents, fact.Settings{"id": id, "default": s.Value("agents.entries." + id + ".default")})
 	}
 	if len(agents) < 2 {
@@ -139,7 +138,7 @@ func (s openClawSettings) agent(channel, account string) string {
 // account names the account that OpenClaw would use on a channel when it is given that one, or none.
 func (s openClawSettings) account(channel, account string) string {
 	key, first := "channels."+channel, ""
-	accounts, _ := s.Value(key + ".accounts").(map[string]any)
+	accounts := s.Table(key + ".accounts")
 	if len(accounts) > 0 && accounts["default"] == nil && s.Value(key+".botToken") == nil {
 		first = slices.Min(slices.Collect(maps.Keys(accounts)))
 	}
